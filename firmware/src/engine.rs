@@ -1,0 +1,130 @@
+//! The engine: a loaded bundle that turns text into results.
+
+mod annotate;
+mod decide;
+mod message;
+pub mod probes;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use bytes::Bytes;
+use shared::bundle::{Bundle, Tag};
+use shared::compounds::Compounds;
+use shared::manifest::Manifest;
+use shared::marks::Lists;
+use shared::vocab::Vocab;
+use shared::windows::windows;
+
+pub use self::decide::{Reading, decide};
+pub use self::message::Message;
+use crate::Screening;
+use crate::network::{Inputs, Network};
+
+/// The most code points in one message.
+pub const MAX_CHARACTERS: usize = 100_000;
+
+/// A loaded model. It can be shared between threads; each message runs on the thread that asks for it.
+pub struct Engine {
+    parts: LoadedParts,
+    network: Network,
+}
+
+/// The sections of a bundle, read where they lie.
+struct Parts<'a> {
+    bundle: Bundle<'a>,
+    manifest: Manifest<'a>,
+    vocab: Vocab<'a>,
+    compounds: Compounds<'a>,
+    lists: Lists<'a>,
+}
+
+self_cell::self_cell!(
+    struct LoadedParts {
+        owner: Bytes,
+        #[covariant]
+        dependent: Parts,
+    }
+);
+
+impl<'a> Parts<'a> {
+    fn from_bytes(bytes: &'a [u8]) -> Result<Self, shared::Error> {
+        let bundle = Bundle::from_bytes(bytes)?;
+        Ok(Self {
+            manifest: Manifest::from_bytes(bundle.require(Tag::MANIFEST)?)?,
+            vocab: Vocab::from_bytes(bundle.require(Tag::VOCAB)?)?,
+            compounds: Compounds::from_bytes(bundle.require(Tag::COMPOUNDS)?)?,
+            lists: Lists::from_bytes(bundle.require(Tag::LISTS)?)?,
+            bundle,
+        })
+    }
+}
+
+impl Engine {
+    /// Loads the default model, which is part of the program.
+    #[cfg(feature = "embedded-model")]
+    pub fn embedded() -> Result<Self> {
+        static BUNDLE: &[u8] = include_bytes!("../../models/default.tamiz");
+        Self::from_bytes(BUNDLE)
+    }
+
+    /// Loads a bundle from a file.
+    pub fn open(path: &Path) -> Result<Self> {
+        let load = || Self::from_bytes(std::fs::read(path)?);
+        load().with_context(|| format!("cannot load {}", path.display()))
+    }
+
+    /// Loads a bundle from its bytes.
+    pub fn from_bytes(bytes: impl Into<Bytes>) -> Result<Self> {
+        let parts = LoadedParts::try_new(bytes.into(), |bytes| Parts::from_bytes(bytes))?;
+        let graph = parts.borrow_dependent().bundle.require(Tag::GRAPH)?;
+        let network = Network::load(parts.borrow_owner().slice_ref(graph))?;
+        Ok(Self { parts, network })
+    }
+
+    /// The bundle's bytes.
+    pub fn bytes(&self) -> &[u8] {
+        self.parts.borrow_owner()
+    }
+
+    /// The bundle's sections.
+    pub fn bundle(&self) -> &Bundle<'_> {
+        &self.parts.borrow_dependent().bundle
+    }
+
+    /// The model's labels, thresholds, provenance and scores.
+    pub fn manifest(&self) -> &Manifest<'_> {
+        &self.parts.borrow_dependent().manifest
+    }
+
+    /// Screens one message of up to [`MAX_CHARACTERS`]. The result depends on nothing but the text and the model.
+    pub fn screen(&self, text: &str) -> Result<Screening> {
+        let reading = self.read(text)?;
+        let mut screening = decide(self.manifest(), text, &reading)?;
+        self.annotate(text, &reading.words, &mut screening);
+        Ok(screening)
+    }
+
+    /// Turns a message into the network's inputs.
+    pub fn encode(&self, text: &str) -> Result<Message> {
+        ensure!(
+            text.chars().nth(MAX_CHARACTERS).is_none(),
+            "the message has more than {MAX_CHARACTERS} characters; split it into shorter ones"
+        );
+        let Parts { manifest, vocab, compounds, lists, .. } = self.parts.borrow_dependent();
+        let words = compounds.words(text, manifest.rules).collect();
+        Message::new(words, manifest.layout, vocab.header, lists, |word| Ok(vocab.encode(word)))
+    }
+
+    /// Runs the network over a message, and gives its raw scores.
+    pub fn read(&self, text: &str) -> Result<Reading> {
+        let (manifest, message) = (self.manifest(), self.encode(text)?);
+        let encoded = message.encoded();
+        let mut reading = Reading::new(manifest, message.words.clone());
+        for window in windows(encoded.starts, manifest.window.into()) {
+            let outputs = self.network.run(&Inputs::new(&encoded, window.words))?;
+            reading.add_window(manifest, &encoded, window, &outputs.logits, &outputs.emissions)?;
+        }
+        Ok(reading)
+    }
+}

@@ -1,0 +1,50 @@
+//! Owns the buffers that `shared` fills for one message.
+
+use anyhow::Result;
+use shared::inputs::{Encoded, Layout};
+use shared::marks::{Lists, Marks};
+use shared::units::{TokenId, TokenIndex};
+use shared::vocab::Header;
+use shared::words::Word;
+
+/// A message's words, with their pieces and marks.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// The words.
+    pub words: Vec<Word>,
+    /// Each word's marks.
+    pub marks: Vec<Marks>,
+    layout: Layout,
+    header: Header,
+    starts: Vec<TokenIndex>,
+    ids: Vec<TokenId>,
+}
+
+impl Message {
+    /// Encodes `words`. `pieces_of` must give at least one piece for each word.
+    pub fn new<P: AsRef<[TokenId]>>(
+        words: Vec<Word>,
+        layout: Layout,
+        header: Header,
+        lists: &Lists<'_>,
+        mut pieces_of: impl FnMut(&Word) -> Result<P>,
+    ) -> Result<Self> {
+        let mut marks = vec![Marks::default(); words.len()];
+        lists.mark(&words, &mut marks)?;
+        let (mut starts, mut ids, mut steps) = (Vec::with_capacity(words.len() + 1), Vec::new(), 0);
+        for word in &words {
+            let pieces = pieces_of(word)?;
+            starts.push(TokenIndex(steps));
+            steps += layout.steps(pieces.as_ref().len());
+            ids.extend(layout.ids(pieces.as_ref(), &header));
+        }
+        starts.push(TokenIndex(steps));
+        Ok(Self { words, marks, layout, header, starts, ids })
+    }
+
+    /// The view from which each window's inputs are made.
+    pub fn encoded(&self) -> Encoded<'_> {
+        let Self { words, marks, layout, header, starts, ids } = self;
+        Encoded { layout: *layout, header: *header, words, marks, starts, ids }
+    }
+}

@@ -1,0 +1,74 @@
+//! The result for one message.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// What the engine found in a message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Screening {
+    /// Each yes-or-no label, such as `ade`.
+    pub flags: BTreeMap<String, FlagScore>,
+    /// Each one-of-many label. Empty for a message without words.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub classes: BTreeMap<String, ClassScore>,
+    /// Whether the message has a danger sign that it does not deny.
+    pub urgent: bool,
+    /// The names of those signs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub urgent_reasons: Vec<String>,
+    /// Whether much of the message is in a script that the model cannot read. Its scores then mean little.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unreadable: bool,
+    /// The marked words, by their place in the text. Spans of different labels may overlap.
+    pub spans: Vec<Span>,
+    /// The network's input length, summed over windows.
+    #[serde(skip)]
+    pub tokens: usize,
+}
+
+/// The answer for a yes-or-no label.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FlagScore {
+    /// The probability of yes.
+    pub score: f32,
+    /// Whether the score reaches the label's threshold.
+    pub flagged: bool,
+}
+
+/// The answer for a one-of-many label.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClassScore {
+    /// The likeliest value.
+    pub label: String,
+    /// Its probability.
+    pub score: f32,
+}
+
+/// Marked words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    /// What they are, such as `drug`.
+    pub label: String,
+    /// The code points of the message before them.
+    pub start: usize,
+    /// The code points of the message up to their end.
+    pub end: usize,
+    /// The message from `start` to `end`.
+    pub text: String,
+    /// The probability that exactly these words are such a span.
+    pub score: f32,
+    /// Whether the message denies it.
+    pub negated: bool,
+    /// The terminology's entry for it, if one clearly matches.
+    pub concept: Option<Concept>,
+}
+
+/// An entry of a terminology.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Concept {
+    /// Its code.
+    pub id: String,
+    /// Its preferred name.
+    pub name: String,
+}
