@@ -133,7 +133,8 @@ fn highest(scores: Scores) -> f32 {
 }
 
 fn best_tag(scores: Scores) -> Tag {
-    TAGS.into_iter().fold(Tag::Outside, |best, tag| if scores[tag as usize] > scores[best as usize] { tag } else { best })
+    TAGS.into_iter()
+        .fold(Tag::Outside, |best, tag| if scores[tag as usize] > scores[best as usize] { tag } else { best })
 }
 
 /// Keeps running scores near zero, so that a long message loses no precision.

@@ -103,7 +103,9 @@ impl Iterator for Words<'_> {
         let name_follows = self.next.as_ref().is_some_and(is_name_part);
         let is_handle = first.spelling == "@" && name_follows && !inside_word;
         match first.class {
-            _ if is_link => self.replace(&mut word, "http", |glyph| !matches!(glyph.class, Class::Space | Class::Emoji)),
+            _ if is_link => {
+                self.replace(&mut word, "http", |glyph| !matches!(glyph.class, Class::Space | Class::Emoji))
+            }
             _ if is_handle && !self.rules.keep_handles => self.replace(&mut word, "@user", is_name_part),
             _ if is_handle || (first.spelling == "#" && name_follows) => self.in_tag = true,
             _ if is_possessive => {

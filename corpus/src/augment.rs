@@ -1,0 +1,178 @@
+//! Makes varied copies of examples, with their spans kept true.
+
+mod names;
+mod spelling;
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+
+pub use self::names::Names;
+use crate::{Example, Label};
+
+/// The chance of each change, for each use of an example.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Augment {
+    /// For each span label, the chance that a mention is replaced by a name from the word lists.
+    pub swap: BTreeMap<String, f32>,
+    /// For each span label, the chance that a mention is replaced by another from the same data.
+    pub shuffle: BTreeMap<String, f32>,
+    /// That it gets typing errors.
+    pub typos: f32,
+    /// That it is rewritten in SMS spelling.
+    pub sms: f32,
+    /// That it is put all in capitals or all in small letters.
+    pub case: f32,
+    /// That another row of the same data is put after it.
+    pub join: f32,
+    /// That it is put among everyday sentences, as in a long message.
+    pub surround: f32,
+}
+
+/// What an [`Augment`] draws on.
+#[derive(Clone, Copy)]
+pub struct Material<'a> {
+    /// Names from the word lists.
+    pub names: &'a Names,
+    /// The mentions of the same data.
+    pub mentions: &'a Names,
+    /// The rows of the same data.
+    pub rows: &'a [Example],
+    /// Rows that are annotated as holding nothing.
+    pub everyday: &'a [Example],
+}
+
+impl Augment {
+    /// A copy of `example` with changes drawn at random.
+    pub fn apply(&self, example: &Example, material: Material<'_>, rng: &mut Rng) -> Example {
+        let mut example = example.clone();
+        if rng.f32() < self.join
+            && let Some(other) = rng.choice(material.rows)
+        {
+            example = join(&example, other).unwrap_or(example);
+        }
+        for (chances, names) in [(&self.swap, material.names), (&self.shuffle, material.mentions)] {
+            for (label, &chance) in chances {
+                names.swap(&mut example, label, chance, rng);
+            }
+        }
+        if rng.f32() < self.sms {
+            spelling::abbreviate(&mut example, rng);
+        }
+        if rng.f32() < self.typos {
+            spelling::mistype(&mut example, rng);
+        }
+        if rng.f32() < self.case {
+            spelling::recase(&mut example, rng.u8(..3) == 0);
+        }
+        if rng.f32() < self.surround {
+            for _ in 0..rng.usize(1..10) {
+                let Some(other) = rng.choice(material.everyday) else { break };
+                example = if rng.bool() { join(&example, other) } else { join(other, &example) }.unwrap_or(example);
+            }
+        }
+        example
+    }
+}
+
+/// Two messages as one. It is annotated for what both were. Messages with classes cannot be joined.
+fn join(first: &Example, second: &Example) -> Option<Example> {
+    if first.labels.values().chain(second.labels.values()).any(|label| matches!(label, Label::Class(_))) {
+        return None;
+    }
+    let stop = if first.text.ends_with(char::is_alphanumeric) { ". " } else { " " };
+    let shift = first.text.chars().count() + stop.len();
+    let labels = first
+        .labels
+        .keys()
+        .filter_map(|name| Some((name.clone(), Label::Flag(first.flag(name)? | second.flag(name)?))));
+    let spans = first.spans.iter().filter_map(|(label, spans)| {
+        let moved = second.spans.get(label)?.iter().map(|(start, end)| (start + shift, end + shift));
+        Some((label.clone(), spans.iter().copied().chain(moved).collect()))
+    });
+    Some(Example {
+        lang: first.lang.clone(),
+        text: [&first.text, stop, &second.text].concat(),
+        labels: labels.collect(),
+        spans: spans.collect(),
+        ..Example::default()
+    })
+}
+
+/// Replaces the code points from `start` to `end`, unless a span begins or ends strictly between them.
+fn replace(example: &mut Example, (start, end): (usize, usize), new: &str) {
+    let within = |edge: usize| start < edge && edge < end;
+    if example.spans.values().flatten().any(|span| within(span.0) || within(span.1)) {
+        return;
+    }
+    example.text = [example.slice((0, start)), new.into(), example.slice((end, usize::MAX))].concat();
+    for edge in example.spans.values_mut().flatten().flat_map(|span| [&mut span.0, &mut span.1]) {
+        if *edge >= end {
+            *edge = *edge - (end - start) + new.chars().count();
+        }
+    }
+}
+
+/// The place and lower-case text of each run of letters, last first, so that a change moves none still to come.
+fn letter_runs(text: &str) -> Vec<((usize, usize), String)> {
+    let characters: Vec<char> = text.chars().collect();
+    let in_word = |character: &char| character.is_alphabetic() || *character == '\'';
+    let (mut runs, mut start) = (Vec::new(), 0);
+    for run in characters.chunk_by(|a, b| in_word(a) == in_word(b)) {
+        if run[0].is_alphabetic() {
+            runs.push(((start, start + run.len()), run.iter().collect::<String>().to_lowercase()));
+        }
+        start += run.len();
+    }
+    runs.reverse();
+    runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn report() -> Example {
+        let row = r#"{"lang":"es","text":"😵 El Ibuprofeno me da náuseas porque sí","labels":{"ade":true},
+                      "spans":{"drug":[[5,15]],"reaction":[[22,29]]}}"#;
+        serde_json::from_str(row).unwrap()
+    }
+
+    #[test]
+    fn spans_follow_their_words_through_swaps_joins_and_new_spellings() {
+        let mut names = Names::default();
+        names.add("drug", Some("es"), "ácido valproico");
+        let everyday =
+            [serde_json::from_str(r#"{"text":"Hola ñu","labels":{"ade":false},"spans":{"drug":[],"reaction":[]}}"#)
+                .unwrap()];
+        let material = Material { names: &names, mentions: &names, rows: &[report()], everyday: &everyday };
+        let swap = BTreeMap::from([("drug".into(), 1.0)]);
+        let augment = Augment { swap, sms: 1.0, case: 0.5, join: 0.5, surround: 0.5, ..Augment::default() };
+        for seed in 0..100 {
+            let varied = augment.apply(&report(), material, &mut Rng::with_seed(seed));
+            assert_eq!(varied.flag("ade"), Some(true));
+            for (label, expected) in [("drug", "ácido valproico"), ("reaction", "náuseas")] {
+                assert!(!varied.spans[label].is_empty());
+                assert!(
+                    varied.spans[label].iter().all(|&span| varied.slice(span).to_lowercase() == expected),
+                    "{varied:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_mistyped_mention_is_still_one_whole_word() {
+        let mut changed = 0;
+        for seed in 0..100 {
+            let mut varied = report();
+            spelling::mistype(&mut varied, &mut Rng::with_seed(seed));
+            let span = varied.spans["drug"][0];
+            assert!(letter_runs(&varied.text).iter().any(|(place, _)| *place == span), "{varied:?}");
+            changed += usize::from(varied.slice(span) != "Ibuprofeno");
+        }
+        assert!(changed > 5);
+    }
+}
