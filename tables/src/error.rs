@@ -1,0 +1,66 @@
+//! What can be wrong with a row.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::MAX_ROW_BYTES;
+
+/// Why a row could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// Its bytes are not text in the file's encoding.
+    Encoding,
+    /// It is past [`MAX_ROW_BYTES`], or has more cells than a spreadsheet has columns.
+    TooLarge,
+    /// A quote opens a cell and nothing closes it.
+    UnclosedQuote,
+    /// It has another number of cells than the header.
+    Width {
+        /// The row's cells.
+        found: usize,
+        /// The header's cells.
+        expected: usize,
+    },
+    /// It is not a JSON object, for this reason.
+    Json(String),
+    /// The file could not be read from here on, for this reason. No row follows.
+    Io(String),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Encoding => {
+                write!(f, "the text is not valid UTF-8; save the file as UTF-8 (in Excel, \"CSV UTF-8\")")
+            }
+            Self::TooLarge => write!(f, "the row is too large (the limit is {} MiB); split it", MAX_ROW_BYTES >> 20),
+            Self::UnclosedQuote => write!(f, "a quote opens a cell and is never closed; close it or remove it"),
+            Self::Width { found, expected } => write!(
+                f,
+                "the header has {expected} cells and this row has {found}; \
+                 put quotes around a cell that holds a separator or a line break"
+            ),
+            Self::Json(reason) => write!(f, "{reason}; write one JSON object on each line"),
+            Self::Io(reason) => write!(f, "the file cannot be read from here on: {reason}"),
+        }
+    }
+}
+
+/// A row that could not be read. The rows after it still can be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RowError {
+    /// The file's name.
+    pub file: Arc<str>,
+    /// The line on which the row begins, from 1.
+    pub line: u64,
+    /// What is wrong.
+    pub fault: Fault,
+}
+
+impl fmt::Display for RowError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.fault)
+    }
+}
+
+impl std::error::Error for RowError {}

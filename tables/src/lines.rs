@@ -1,0 +1,152 @@
+//! Cuts a stream into lines of bounded length, with lookahead.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::{Fault, MAX_ROW_BYTES};
+
+/// A line that ends in LF, CRLF or CR.
+pub(crate) struct Line {
+    /// Its text, without the ending.
+    pub text: String,
+    /// How the line before it ended.
+    pub after: &'static str,
+    /// What is wrong with it. `text` then serves only to find where its row ends.
+    pub fault: Option<Fault>,
+}
+
+pub(crate) struct Lines<'r> {
+    input: Box<dyn BufRead + Send + 'r>,
+    transcoded: bool,
+    ahead: VecDeque<Line>,
+    /// The number of the first line that has not been taken.
+    pub number: u64,
+    ending: u8,
+    in_long_line: bool,
+    finished: bool,
+}
+
+impl<'r> Lines<'r> {
+    /// A byte-order mark goes before `encoding`. With neither, the input is UTF-8.
+    pub fn new(input: impl Read + Send + 'r, encoding: Option<&'static Encoding>) -> io::Result<Self> {
+        let mut input = BufReader::new(input);
+        let marked = Encoding::for_bom(input.fill_buf()?).map(|(encoding, _)| encoding);
+        let encoding = marked.or(encoding).filter(|&encoding| encoding != UTF_8);
+        let text = DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(input);
+        Ok(Self {
+            input: Box::new(BufReader::new(text)),
+            transcoded: encoding.is_some(),
+            ahead: VecDeque::new(),
+            number: 1,
+            ending: b'\n',
+            in_long_line: false,
+            finished: false,
+        })
+    }
+
+    /// The line that comes `offset` lines after the next. It reads no further than that line's end.
+    pub fn peek(&mut self, offset: usize) -> Option<&Line> {
+        while self.ahead.len() <= offset && !self.finished {
+            let line = self.read().unwrap_or_else(|error| {
+                self.finished = true;
+                Some(Line { text: String::new(), after: "", fault: Some(Fault::Io(error.to_string())) })
+            });
+            self.ahead.push_back(line?);
+        }
+        self.ahead.get(offset)
+    }
+
+    /// Drops lines that have been peeked at.
+    pub fn skip(&mut self, count: usize) {
+        self.ahead.drain(..count);
+        self.number += count as u64;
+    }
+
+    /// Takes the next line that is not blank, with its number.
+    pub fn next_filled(&mut self) -> Option<(u64, Result<String, Fault>)> {
+        self.skip_blank();
+        let Line { text, fault, .. } = self.ahead.pop_front()?;
+        self.number += 1;
+        Some((self.number - 1, fault.map_or(Ok(text), Err)))
+    }
+
+    pub fn skip_blank(&mut self) {
+        while self.peek(0).is_some_and(|line| line.fault.is_none() && line.text.trim().is_empty()) {
+            self.skip(1);
+        }
+    }
+
+    fn read(&mut self) -> io::Result<Option<Line>> {
+        while self.in_long_line {
+            self.in_long_line = self.read_part(&mut Vec::new())? == Part::Unfinished;
+        }
+        let mut after = if self.ending == b'\r' { "\r" } else { "\n" };
+        if self.ending == b'\r' && self.input.fill_buf()?.first() == Some(&b'\n') {
+            self.input.consume(1);
+            (after, self.ending) = ("\r\n", b'\n');
+        }
+        let mut bytes = Vec::new();
+        loop {
+            let part = self.read_part(&mut bytes)?;
+            if bytes.len() > MAX_ROW_BYTES {
+                self.in_long_line = part == Part::Unfinished;
+                return Ok(Some(Line { text: String::new(), after, fault: Some(Fault::TooLarge) }));
+            }
+            match part {
+                Part::Unfinished => {}
+                Part::EndOfFile if bytes.is_empty() => {
+                    self.finished = true;
+                    return Ok(None);
+                }
+                _ => return Ok(Some(self.line(bytes, after))),
+            }
+        }
+    }
+
+    /// Appends what is in the buffer, up to the end of the line.
+    fn read_part(&mut self, bytes: &mut Vec<u8>) -> io::Result<Part> {
+        let buffer = self.input.fill_buf()?;
+        let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+        let length = end.unwrap_or(buffer.len());
+        bytes.extend(&buffer[..length]);
+        self.ending = end.map_or(0, |end| buffer[end]);
+        self.input.consume(length + usize::from(end.is_some()));
+        Ok(match end {
+            Some(_) => Part::EndOfLine,
+            None if length == 0 => Part::EndOfFile,
+            None => Part::Unfinished,
+        })
+    }
+
+    fn line(&self, bytes: Vec<u8>, after: &'static str) -> Line {
+        // UTF-16 without its mark passes for UTF-8, with a zero beside each letter.
+        let is_wide = bytes.iter().filter(|&&byte| byte == 0).count() * 3 > bytes.len();
+        let (text, valid) = match String::from_utf8(bytes) {
+            Ok(text) => (text, true),
+            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), false),
+        };
+        let was_replaced = self.transcoded && text.contains(char::REPLACEMENT_CHARACTER);
+        Line { text, after, fault: (!valid || is_wide || was_replaced).then_some(Fault::Encoding) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Unfinished,
+    EndOfLine,
+    EndOfFile,
+}
+
+/// A whole file of UTF-8 or UTF-16 as text, without its byte-order mark. Line endings stay as they are.
+pub fn read_to_string(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    match UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (_, _, true) => Err(anyhow!("{}: {}", path.display(), Fault::Encoding)),
+    }
+}

@@ -1,0 +1,178 @@
+//! Opens a file in any of the formats, and gives its rows.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use encoding_rs::Encoding;
+
+use crate::delimited::{self, Delimited, SEPARATORS};
+use crate::lines::Lines;
+use crate::{Columns, Row, RowError, TEXT_NAMES, json};
+
+/// A file's format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A message on each line.
+    Text,
+    /// A JSON object on each line.
+    Jsonl,
+    /// Cells between commas, semicolons, tabs or bars, whichever the file uses.
+    Csv,
+    /// Cells between tabs. A quote is an ordinary character unless it properly encloses a cell.
+    Tsv,
+    /// An Excel workbook. It needs the feature `xlsx`.
+    Xlsx,
+}
+
+impl Format {
+    /// The format that a file's extension stands for. `.txt` stands for none, since Excel gives it to tables.
+    pub fn of(path: &Path) -> Option<Self> {
+        match &*path.extension()?.to_str()?.to_ascii_lowercase() {
+            "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
+            "csv" => Some(Self::Csv),
+            "tsv" | "tab" => Some(Self::Tsv),
+            "xlsx" | "xlsm" | "xls" | "ods" => Some(Self::Xlsx),
+            _ => None,
+        }
+    }
+}
+
+/// How to read a file. The default suits a file of messages.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The format. Without it the name's extension decides, or else the first line.
+    pub format: Option<Format>,
+    /// The encoding of a file that has no byte-order mark. Without it, UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// Whether a table has a header. Without one, rows may have any width.
+    pub header: bool,
+    /// Names that tell the header from a title above it. With none of them in sight, it is the first full row.
+    pub expected: Vec<String>,
+    /// Whether a cell can be quoted. Turn it off where offsets count a quote at the start of a cell.
+    pub quotes: bool,
+    /// Whether a row may be narrower or wider than the header.
+    pub ragged: bool,
+    /// The workbook's sheet. Without it, the one that holds a table.
+    pub sheet: Option<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let expected = TEXT_NAMES.iter().map(|&name| name.into()).collect();
+        Self { format: None, encoding: None, header: true, expected, quotes: true, ragged: false, sheet: None }
+    }
+}
+
+/// An iterator over a file's rows. It skips empty ones, and goes on after a malformed one.
+pub struct Table<'r> {
+    name: Arc<str>,
+    format: Format,
+    source: Source<'r>,
+}
+
+enum Source<'r> {
+    Text(Lines<'r>, Columns),
+    Json(Lines<'r>),
+    Delimited(Delimited<'r>),
+    #[cfg(feature = "xlsx")]
+    Sheet(crate::workbook::Sheet),
+}
+
+impl<'r> Table<'r> {
+    /// Opens a file and reads up to its first row.
+    pub fn open(path: &Path, options: &Options) -> Result<Self> {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::read(&path.display().to_string(), file, options)
+    }
+
+    /// Reads a stream up to its first row. Errors call it `name`.
+    pub fn read(name: &str, input: impl Read + Send + 'r, options: &Options) -> Result<Self> {
+        let cannot_read = || format!("cannot read {name}");
+        let format = options.format.or_else(|| Format::of(Path::new(name)));
+        if format == Some(Format::Xlsx) {
+            return Ok(Self {
+                name: name.into(),
+                format: Format::Xlsx,
+                source: sheet(input, options).with_context(cannot_read)?,
+            });
+        }
+        let mut lines = Lines::new(input, options.encoding).with_context(cannot_read)?;
+        lines.skip_blank();
+        let first = lines.peek(0).map_or(String::new(), |line| line.text.trim().into());
+        if first.starts_with("PK\x03\x04") || first.starts_with("%PDF-") {
+            bail!("{name} is not a text file; save its messages as \"CSV UTF-8\"");
+        }
+        let is_document = first == "[" || first == "{" || first.starts_with("[{");
+        let format = format.unwrap_or_else(|| match () {
+            () if is_document || first.starts_with("{\"") || json::row(0, &first).is_ok() => Format::Jsonl,
+            () if delimited::begins_with_header(&mut lines, options) => Format::Csv,
+            () => Format::Text,
+        });
+        let source = match format {
+            Format::Text => Source::Text(lines, Columns::new(["text".into()])),
+            Format::Jsonl if is_document => {
+                bail!("{name} is one JSON document; write one object on each line, as `jq -c '.[]'` does for an array")
+            }
+            Format::Jsonl => Source::Json(lines),
+            _ => {
+                let table = Delimited::new(lines, if format == Format::Tsv { &['\t'] } else { SEPARATORS }, options);
+                Source::Delimited(table.map_err(|(line, fault)| RowError { file: name.into(), line, fault })?)
+            }
+        };
+        Ok(Self { name: name.into(), format, source })
+    }
+
+    /// The name that its errors give.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The format in which it is read.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The header and its line. Text, JSON Lines and an empty file have none; each [`Row`] has its own columns.
+    pub fn header(&self) -> Option<(&Columns, u64)> {
+        match &self.source {
+            Source::Text(..) | Source::Json(_) => None,
+            Source::Delimited(table) => Some((&table.columns, table.header_line?)),
+            #[cfg(feature = "xlsx")]
+            Source::Sheet(sheet) => Some((&sheet.columns, sheet.header_line?)),
+        }
+    }
+}
+
+#[cfg(feature = "xlsx")]
+fn sheet<'r>(input: impl Read, options: &Options) -> Result<Source<'r>> {
+    crate::workbook::read(input, options).map(Source::Sheet)
+}
+
+#[cfg(not(feature = "xlsx"))]
+fn sheet<'r>(_: impl Read, _: &Options) -> Result<Source<'r>> {
+    bail!("it is a workbook; save it as \"CSV UTF-8\"")
+}
+
+impl Iterator for Table<'_> {
+    type Item = Result<Row, RowError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let row = match &mut self.source {
+            Source::Text(lines, columns) => {
+                let (line, text) = lines.next_filled()?;
+                text.map(|text| Row::new(line, columns.clone(), vec![text])).map_err(|fault| (line, fault))
+            }
+            Source::Json(lines) => {
+                let (line, text) = lines.next_filled()?;
+                text.and_then(|text| json::row(line, &text)).map_err(|fault| (line, fault))
+            }
+            Source::Delimited(table) => table.next()?,
+            #[cfg(feature = "xlsx")]
+            Source::Sheet(sheet) => Ok(sheet.rows.next()?),
+        };
+        Some(row.map_err(|(line, fault)| RowError { file: self.name.clone(), line, fault }))
+    }
+}
