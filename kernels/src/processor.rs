@@ -1,0 +1,123 @@
+//! Finds out which instructions the processor has, and compiles loops for each choice.
+
+/// A set of kernels that this processor can run. There is no way to get one that it cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernels(pub(crate) Set);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Set {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(any(target_arch = "aarch64", target_arch = "arm"))]
+    Neon,
+    #[cfg(target_arch = "aarch64")]
+    NeonDot,
+}
+
+impl Kernels {
+    /// Plain Rust, which runs anywhere. Tests compare the others to it.
+    pub const SCALAR: Self = Self(Set::Scalar);
+
+    /// Every set that this processor can run, from slowest to fastest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            (Set::Scalar, true),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx2, is_x86_feature_detected!("avx2")),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx512, is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni")),
+            #[cfg(target_arch = "aarch64")]
+            (Set::Neon, true),
+            #[cfg(target_arch = "aarch64")]
+            (Set::NeonDot, std::arch::is_aarch64_feature_detected!("dotprod")),
+            #[cfg(target_arch = "arm")]
+            (Set::Neon, has_neon()),
+        ];
+        sets.into_iter().filter_map(|(set, present)| present.then_some(Self(set)))
+    }
+
+    /// The fastest set that this processor can run.
+    pub fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::SCALAR)
+    }
+
+    /// Its name, such as `avx2`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Set::Scalar => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => "avx512-vnni",
+            #[cfg(any(target_arch = "aarch64", target_arch = "arm"))]
+            Set::Neon => "neon",
+            #[cfg(target_arch = "aarch64")]
+            Set::NeonDot => "neon-dotprod",
+        }
+    }
+
+    /// The floats in one register.
+    pub(crate) fn lanes(self) -> usize {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => 8,
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => 16,
+            _ => 4,
+        }
+    }
+}
+
+/// Evaluates an expression in a function that is compiled for the instructions of these kernels, so that its loops are
+/// vectorised with them. All that it calls must be `#[inline(always)]`.
+macro_rules! vectorised {
+    ($kernels:expr, $work:expr) => {
+        match $kernels.0 {
+            #[cfg(target_arch = "x86_64")]
+            $crate::processor::Set::Avx2 | $crate::processor::Set::Avx512 => $crate::processor::with_avx(
+                $kernels,
+                #[inline(always)]
+                || $work,
+            ),
+            _ => $work,
+        }
+    };
+}
+pub(crate) use vectorised;
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(crate) fn with_avx<R>(kernels: Kernels, work: impl FnOnce() -> R) -> R {
+    #[target_feature(enable = "avx2")]
+    fn avx2<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[target_feature(enable = "avx512bw")]
+    fn avx512<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    // SAFETY: a `Kernels` proves that the processor has its instructions.
+    unsafe {
+        match kernels.0 {
+            Set::Avx2 => avx2(work),
+            Set::Avx512 => avx512(work),
+            Set::Scalar => unreachable!("`vectorised!` runs these itself"),
+        }
+    }
+}
+
+/// Stable Rust cannot detect features on ARMv7, so this asks Linux.
+#[cfg(target_arch = "arm")]
+fn has_neon() -> bool {
+    const AT_HWCAP: std::ffi::c_ulong = 16;
+    const HWCAP_NEON: std::ffi::c_ulong = 1 << 12;
+    unsafe extern "C" {
+        safe fn getauxval(key: std::ffi::c_ulong) -> std::ffi::c_ulong;
+    }
+    getauxval(AT_HWCAP) & HWCAP_NEON != 0
+}
