@@ -1,14 +1,31 @@
-//! Runs the bundle's ONNX graph on tract.
+//! Runs the bundle's ONNX graph on tract, with one operator of ours for each block that [`graph::recognise`] finds.
 
-use anyhow::Result;
+mod embeddings;
+mod heads;
+mod hta;
+mod operator;
+mod parameters;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod transformer;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::{Context, Result, anyhow, ensure};
 use bytes::Bytes;
+use kernels::Kernels;
 use shared::inputs::{Encoded, Layout, WORD_CHARACTERS, WORD_PIECES};
 use shared::marks::SLOTS;
 use shared::units::WordRange;
 use tract_onnx::prelude::*;
 
+/// The most steps in one window, and the most values in one step. Together they bound the working memory.
+const MAX_STEPS: usize = 4096;
+const MAX_WIDTH: usize = 16_384;
+
 /// The graph's inputs for one window, in the graph's order: `input_ids`, `marks` and, for words, `characters`.
-pub struct Inputs(Vec<(Vec<usize>, Vec<i64>)>);
+pub struct Inputs(pub Vec<(Vec<usize>, Vec<i64>)>);
 
 impl Inputs {
     pub fn new(encoded: &Encoded<'_>, window: WordRange) -> Self {
@@ -25,6 +42,7 @@ impl Inputs {
     }
 }
 
+#[derive(Debug, PartialEq)]
 pub struct Outputs {
     pub logits: Vec<f32>,
     pub emissions: Vec<f32>,
@@ -34,13 +52,39 @@ pub struct Network(Arc<TypedRunnableModel>);
 
 impl Network {
     pub fn load(graph: Bytes) -> Result<Self> {
-        Ok(Self(tract_onnx::onnx().model_for_read(&mut &graph[..])?.into_optimized()?.into_runnable()?))
+        Self::with_kernels(graph, chosen_kernels()?)
+    }
+
+    fn with_kernels(graph: Bytes, kernels: Kernels) -> Result<Self> {
+        guarded(|| plan::build(&graph::onnx::Model::from_bytes(graph)?, kernels).map(Self))
     }
 
     pub fn run(&self, inputs: &Inputs) -> Result<Outputs> {
-        let inputs = inputs.0.iter().map(|(shape, data)| Ok(Tensor::from_shape(shape, data)?.into()));
-        let outputs = self.0.run(inputs.collect::<Result<_>>()?)?;
-        let output = |index: usize| anyhow::Ok(outputs[index].to_plain_array_view::<f32>()?.iter().copied().collect());
-        Ok(Outputs { logits: output(0)?, emissions: output(1)? })
+        guarded(|| {
+            let inputs = inputs.0.iter().map(|(shape, data)| Ok(Tensor::from_shape(shape, data)?.into()));
+            let outputs = self.0.run(inputs.collect::<Result<_>>()?)?;
+            ensure!(outputs.len() == 2, "it does not have two outputs");
+            let output = |index: usize| operator::values(&outputs[index]).map(<[f32]>::to_vec);
+            Ok(Outputs { logits: output(0)?, emissions: output(1)? })
+        })
     }
+}
+
+/// The kernels that `TAMIZ_KERNELS` names, or else the fastest that this processor can run.
+pub fn chosen_kernels() -> Result<Kernels> {
+    let Some(name) = std::env::var_os("TAMIZ_KERNELS") else { return Ok(Kernels::fastest()) };
+    Kernels::available().find(|kernels| name == kernels.name()).with_context(|| {
+        let names: Vec<_> = Kernels::available().map(Kernels::name).collect();
+        format!("TAMIZ_KERNELS is {name:?}; unset it, or name one that this processor can run: {}", names.join(", "))
+    })
+}
+
+/// Gives a failure as one line. tract's own operators panic on some graphs that make no sense, so that is one too.
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("tract gave up on it")));
+    outcome.map_err(|error| {
+        let cause = error.root_cause().to_string();
+        let cause: String = cause.chars().take_while(|character| !character.is_control()).take(200).collect();
+        anyhow!("the bundle's graph cannot be run ({cause}); export the bundle again")
+    })
 }

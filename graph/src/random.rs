@@ -1,4 +1,4 @@
-//! Networks with seeded random weights, for tests and benchmarks.
+//! Networks with seeded random weights, for tests.
 
 use shared::inputs::CHARACTERS;
 use shared::marks::{SLOT_VALUES, SLOTS};
@@ -31,6 +31,9 @@ pub struct HtaSizes {
 }
 
 impl TransformerSizes {
+    /// Small sizes that fill no register.
+    pub const ODD: Self = Self { pieces: 50, positions: 12, layers: 2, heads: 3, width: 21, feed_forward: 37 };
+
     /// A network of these sizes, with one flag and three span labels.
     pub fn random(self, seed: u64) -> (Architecture, Weights) {
         let Self { layers, heads, width, .. } = self;
@@ -52,6 +55,19 @@ impl TransformerSizes {
 }
 
 impl HtaSizes {
+    /// Small sizes that fill no register.
+    pub const ODD: Self = Self {
+        pieces: 50,
+        piece_width: 13,
+        mark_width: 3,
+        character_width: 5,
+        filters: 7,
+        units: 9,
+        heads: 2,
+        value_width: 5,
+        residual: true,
+    };
+
     /// A network of these sizes, with one flag and three span labels.
     pub fn random(self, seed: u64) -> (Architecture, Weights) {
         let Self { units, heads, residual, .. } = self;

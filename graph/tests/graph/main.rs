@@ -1,23 +1,12 @@
 use graph::onnx::Model;
 use graph::{Architecture, HtaSizes, Step, TransformerSizes, Weights, export, import, recognise};
 
-const TRANSFORMER: TransformerSizes =
-    TransformerSizes { pieces: 50, positions: 12, layers: 2, heads: 3, width: 21, feed_forward: 37 };
-
-const HTA: HtaSizes = HtaSizes {
-    pieces: 50,
-    piece_width: 13,
-    mark_width: 3,
-    character_width: 5,
-    filters: 7,
-    units: 9,
-    heads: 2,
-    value_width: 5,
-    residual: true,
-};
-
 fn networks() -> [(Architecture, Weights); 3] {
-    [TRANSFORMER.random(1), HTA.random(2), HtaSizes { filters: 0, mark_width: 0, residual: false, ..HTA }.random(3)]
+    [
+        TransformerSizes::ODD.random(1),
+        HtaSizes::ODD.random(2),
+        HtaSizes { filters: 0, mark_width: 0, residual: false, ..HtaSizes::ODD }.random(3),
+    ]
 }
 
 fn model((architecture, weights): &(Architecture, Weights)) -> Model {
@@ -65,7 +54,7 @@ fn every_node_but_a_concatenation_belongs_to_a_block() {
 
 #[test]
 fn a_block_whose_inner_value_is_read_elsewhere_stays_as_nodes() {
-    let mut model = model(&TRANSFORMER.random(1));
+    let mut model = model(&TransformerSizes::ODD.random(1));
     let erf = model.graph.node.iter().find(|node| node.op_type == "Erf").unwrap();
     model.graph.output[0].name = erf.output[0].clone();
     assert!(loose_nodes(&model).contains(&"Erf"));
@@ -73,7 +62,7 @@ fn a_block_whose_inner_value_is_read_elsewhere_stays_as_nodes() {
 
 #[test]
 fn a_block_with_other_wiring_stays_as_nodes() {
-    let mut model = model(&TRANSFORMER.random(1));
+    let mut model = model(&TransformerSizes::ODD.random(1));
     model.graph.node.iter_mut().find(|node| node.op_type == "Split").unwrap().output.swap(0, 1);
     assert!(loose_nodes(&model).contains(&"Split"));
 }
@@ -86,7 +75,7 @@ fn a_missing_spare_or_diverged_tensor_is_refused_by_name() {
         |weights| weights.get_mut("layers.1.up.bias").unwrap().data[3] = f32::NAN,
     ];
     for change in changes {
-        let (architecture, mut weights) = TRANSFORMER.random(1);
+        let (architecture, mut weights) = TransformerSizes::ODD.random(1);
         change(&mut weights);
         assert!(export(&architecture, &weights).unwrap_err().to_string().contains(".up.bias"));
     }
