@@ -4,6 +4,7 @@ mod annotate;
 mod decide;
 mod message;
 pub mod probes;
+mod recall;
 
 use std::path::Path;
 

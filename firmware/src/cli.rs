@@ -1,0 +1,69 @@
+//! The command line. Each command has a file, with its arguments and their `run`.
+
+mod bundle;
+mod input;
+mod manual;
+mod model;
+mod ordered;
+mod output;
+mod pretty;
+mod progress;
+mod screen;
+mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Screens health messages in English and Spanish for side effects, offline.
+///
+/// Tamiz marks the drugs, reactions and diseases in a message, and says which messages a person should read first.
+/// It gives no diagnosis, and a message that it does not flag may still matter.
+#[derive(Parser)]
+#[command(name = "tamiz", version, after_help = "Try: tamiz screen --text \"Zoloft gives me nausea\"")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Screen(screen::Screen),
+    #[command(subcommand)]
+    Model(model::Model),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Screen(command) => return command.run(),
+            Self::Model(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
+        }?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Cli {
+    /// Runs the command, and reports any error on standard error.
+    pub fn run(self) -> ExitCode {
+        match self.command.run() {
+            Ok(status) => status,
+            Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+            Err(error) => {
+                terminal::report(&error);
+                ExitCode::FAILURE
+            }
+        }
+    }
+}
+
+/// Whether whoever reads the output has stopped, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,248 @@
+//! Turns the arguments and files of `tamiz screen` into one stream of messages.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::{Args, ValueEnum, ValueHint};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use tables::{Columns, Encoding, Fault, Format, ID_NAMES, Options, Row, RowError, TEXT_NAMES, Table};
+
+use super::progress::Progress;
+use super::terminal::note;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Input")]
+pub struct Input {
+    /// Files of messages; `-`, or no file and no --text, is standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    /// A message to screen; it can be given several times
+    #[arg(long, short, value_name = "MESSAGE", allow_hyphen_values = true)]
+    text: Vec<String>,
+    /// The files' format [default: by the extension, or else by the first line]
+    #[arg(long, value_name = "FORMAT")]
+    input_format: Option<InputFormat>,
+    /// The column or key that holds the message [default: text, message, mensaje or the like]
+    #[arg(long, value_name = "COLUMN")]
+    text_column: Option<String>,
+    /// The column or key that identifies the message [default: id or the like]
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
+    /// The table has no header; give its columns by number, from 1
+    #[arg(long, requires = "text_column")]
+    no_header: bool,
+    /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
+    #[arg(long, value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum InputFormat {
+    /// A message on each line
+    Text,
+    /// A JSON object on each line
+    Jsonl,
+    /// A table with commas, semicolons, tabs or bars
+    Csv,
+    /// A table with tabs
+    Tsv,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("try utf-8, windows-1252, macintosh or utf-16le")
+}
+
+/// A message's id. A JSON number stays one, digit for digit.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Id {
+    Text(String),
+    Number(Box<RawValue>),
+}
+
+impl Id {
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::Number(digits) => digits.get(),
+        }
+    }
+}
+
+/// Where a message came from.
+pub struct Place(Arc<str>, u64);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.0, self.1)
+    }
+}
+
+pub struct Message {
+    pub id: Id,
+    pub text: String,
+    pub place: Place,
+}
+
+/// What could not be screened.
+pub enum Failure {
+    Row(anyhow::Error),
+    File(anyhow::Error),
+}
+
+type Messages = Box<dyn Iterator<Item = Result<Message, Failure>> + Send>;
+
+impl Input {
+    fn paths(&self) -> Vec<PathBuf> {
+        if self.files.is_empty() && self.text.is_empty() { vec!["-".into()] } else { self.files.clone() }
+    }
+
+    /// The size of all the files, unless one is a stream.
+    pub fn bytes(&self) -> Option<u64> {
+        self.paths().iter().map(|path| Some(path.metadata().ok().filter(|file| file.is_file())?.len())).sum()
+    }
+
+    /// The messages of `--text`, then those of each file. A file is opened when its turn comes.
+    pub fn messages(self, progress: Progress) -> impl Iterator<Item = Result<Message, Failure>> + Send {
+        let given = (1..).zip(&self.text).map(|(number, text)| {
+            let place = Place("--text".into(), number);
+            Ok(Message { id: self.default_id(&place, number), text: text.clone(), place })
+        });
+        given.collect::<Vec<_>>().into_iter().chain(self.paths().into_iter().flat_map(move |path| {
+            self.read(&path, &progress).unwrap_or_else(|error| Box::new(std::iter::once(Err(Failure::File(error)))))
+        }))
+    }
+
+    fn default_id(&self, place: &Place, number: u64) -> Id {
+        let is_only_source = self.files.len() + usize::from(!self.text.is_empty()) <= 1;
+        Id::Text(if is_only_source { number.to_string() } else { format!("{}:{number}", place.0) })
+    }
+
+    fn open(&self, path: &Path, progress: &Progress) -> Result<Table<'static>> {
+        let format = self.input_format.map(|format| match format {
+            InputFormat::Text => Format::Text,
+            InputFormat::Jsonl => Format::Jsonl,
+            InputFormat::Csv => Format::Csv,
+            InputFormat::Tsv => Format::Tsv,
+        });
+        let format = format.or(Format::of(path)).or(self.no_header.then_some(Format::Csv));
+        let mut options = Options { format, encoding: self.encoding, header: !self.no_header, ..Options::default() };
+        if let Some(column) = &self.text_column {
+            options.expected = vec![column.clone()];
+        }
+        let name = if path == "-" { "stdin".into() } else { path.display().to_string() };
+        ensure!(format != Some(Format::Xlsx), "{name} is a workbook; save it as \"CSV UTF-8\"");
+        let input: Box<dyn Read + Send> = if path == "-" {
+            if io::stdin().is_terminal() {
+                note("type a message and press Enter; Ctrl-D ends");
+            }
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?)
+        };
+        Table::read(&name, progress.watch(input), &options)
+            .map_err(|error| error.downcast().map_or_else(|e| e, explain))
+    }
+
+    fn read(&self, path: &Path, progress: &Progress) -> Result<Messages> {
+        let table = self.open(path, progress)?;
+        let (name, format, header) = (Arc::<str>::from(table.name()), table.format(), table.header());
+        let header = header.map(|(columns, line)| (columns.clone(), line));
+        let mut rows = table.peekable();
+        if format == Format::Text && self.text_column.is_some() && rows.peek().is_some() {
+            bail!("{name} is read as plain text, which has no columns\nif it is a table, add --input-format csv");
+        }
+        // A table's columns are looked up once, so that a wrong name is one error and not one for each row.
+        let mut fields = None;
+        if let Some((columns, line)) = &header {
+            let sample = rows.peek().and_then(|row| row.as_ref().ok());
+            fields = Some(self.fields(columns, sample).map_err(|error| anyhow!("{name} {error}"))?);
+            if *line > 1 {
+                progress
+                    .aside(|| note(format_args!("{name} has its header on line {line}; nothing above it is screened")));
+            }
+        }
+        if rows.peek().is_none() {
+            progress.aside(|| note(format_args!("{name} has no messages")));
+        }
+        let (input, counts_rows) = (self.clone(), matches!(format, Format::Csv | Format::Tsv));
+        Ok(Box::new((1..).zip(rows).map(move |(count, row)| {
+            let row = row.map_err(|error| match error.fault {
+                Fault::Io(_) => Failure::File(error.into()),
+                _ => Failure::Row(explain(error)),
+            })?;
+            let (line, place) = (row.line, Place(name.clone(), row.line));
+            let message = input.message(row, fields, place, if counts_rows { count } else { line });
+            message.map_err(|error| Failure::Row(anyhow!("{name}:{line}: the row {error}")))
+        })))
+    }
+
+    fn message(&self, row: Row, fields: Option<Fields>, place: Place, number: u64) -> Result<Message> {
+        let Fields { text, id } = fields.map_or_else(|| self.fields(&row.columns, Some(&row)), Ok)?;
+        ensure!(text < row.cells.len(), "has no column {}", text + 1);
+        let is_nested = row.is_literal(text) && row.cell(text).starts_with(['[', '{']);
+        ensure!(!is_nested, "has an array or an object as its message; make it a string");
+        let id = match id.map(|id| (row.cell(id), row.is_literal(id))) {
+            None => self.default_id(&place, number),
+            // A bare number could be another row's id.
+            Some((blank, _)) if blank.trim().is_empty() => Id::Text(place.to_string()),
+            Some((digits, true)) if digits.parse::<f64>().is_ok() => Id::Number(RawValue::from_string(digits.into())?),
+            Some((text, _)) => Id::Text(text.into()),
+        };
+        Ok(Message { id, text: row.cell(text).into(), place })
+    }
+
+    /// An error here is a sentence that lacks its subject.
+    fn fields(&self, columns: &Columns, sample: Option<&Row>) -> Result<Fields> {
+        let missing = |name: &str, what: &str, option: &str, example: Option<&String>| {
+            let example = example.map_or("COLUMN".into(), |name| shell_word(name));
+            anyhow!("has no column named {name:?}\nits columns are: {columns}\nname {what} with {option} {example}")
+        };
+        let find = |chosen: &Option<String>, usual: &[&str], option: &str| match chosen {
+            Some(number) if self.no_header => match number.parse::<usize>() {
+                Ok(number @ 1..) => Ok(Some(number - 1)),
+                _ => bail!("has no header, so {option} needs a number from 1"),
+            },
+            _ => columns
+                .find(chosen.as_deref().as_ref().map_or(usual, std::slice::from_ref))
+                .map_err(|error| anyhow!("is ambiguous: {error}\nname one with {option}, or rename the other")),
+        };
+        let text = find(&self.text_column, TEXT_NAMES, "--text-column")?.ok_or_else(|| {
+            let words = |&index: &usize| sample.map(|row| row.cell(index).split_whitespace().count());
+            let wordiest = (0..columns.names().len()).max_by_key(words).map(|index| &columns.names()[index]);
+            missing(self.text_column.as_deref().unwrap_or("text"), "the one to screen", "--text-column", wordiest)
+        })?;
+        match (find(&self.id_column, ID_NAMES, "--id-column")?, &self.id_column) {
+            (None, Some(name)) => Err(missing(name, "the id's", "--id-column", None)),
+            (id, _) => Ok(Fields { text, id }),
+        }
+    }
+}
+
+/// The cells of a row that make a message.
+#[derive(Clone, Copy)]
+struct Fields {
+    text: usize,
+    id: Option<usize>,
+}
+
+fn explain(error: RowError) -> anyhow::Error {
+    match error.fault {
+        Fault::Encoding => anyhow!("{error}, or name its encoding, as in --encoding windows-1252"),
+        _ => error.into(),
+    }
+}
+
+/// A column's name as it must be typed, cut short if it is too long to be one.
+fn shell_word(name: &str) -> String {
+    match name {
+        _ if name.is_empty() || name.len() > 60 => "COLUMN".into(),
+        _ if name.chars().all(|character| character.is_alphanumeric() || character == '_') => name.into(),
+        _ => format!("'{}'", name.replace('\'', r"'\''")),
+    }
+}

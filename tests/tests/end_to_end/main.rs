@@ -1,0 +1,3 @@
+//! Tests of the built programs, across the crates.
+
+mod default_model;
