@@ -10,6 +10,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
+use lexicon::DangerSigns;
+use lexicon::concepts::Concepts;
 use shared::bundle::{Bundle, Tag};
 use shared::compounds::Compounds;
 use shared::manifest::Manifest;
@@ -29,6 +31,7 @@ pub const MAX_CHARACTERS: usize = 100_000;
 pub struct Engine {
     parts: LoadedParts,
     network: Network,
+    danger_signs: DangerSigns,
 }
 
 /// The sections of a bundle, read where they lie.
@@ -38,6 +41,7 @@ struct Parts<'a> {
     vocab: Vocab<'a>,
     compounds: Compounds<'a>,
     lists: Lists<'a>,
+    concepts: Concepts<'a>,
 }
 
 self_cell::self_cell!(
@@ -49,13 +53,14 @@ self_cell::self_cell!(
 );
 
 impl<'a> Parts<'a> {
-    fn from_bytes(bytes: &'a [u8]) -> Result<Self, shared::Error> {
+    fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
         let bundle = Bundle::from_bytes(bytes)?;
         Ok(Self {
             manifest: Manifest::from_bytes(bundle.require(Tag::MANIFEST)?)?,
             vocab: Vocab::from_bytes(bundle.require(Tag::VOCAB)?)?,
             compounds: Compounds::from_bytes(bundle.require(Tag::COMPOUNDS)?)?,
             lists: Lists::from_bytes(bundle.require(Tag::LISTS)?)?,
+            concepts: bundle.get(Tag::CONCEPTS).map(Concepts::from_bytes).transpose()?.unwrap_or_default(),
             bundle,
         })
     }
@@ -80,7 +85,13 @@ impl Engine {
         let parts = LoadedParts::try_new(bytes.into(), |bytes| Parts::from_bytes(bytes))?;
         let graph = parts.borrow_dependent().bundle.require(Tag::GRAPH)?;
         let network = Network::load(parts.borrow_owner().slice_ref(graph))?;
-        Ok(Self { parts, network })
+        Ok(Self { parts, network, danger_signs: DangerSigns::builtin() })
+    }
+
+    /// Screens with these danger signs, such as a site's, in place of the built-in list.
+    #[must_use]
+    pub fn with_danger_signs(self, danger_signs: DangerSigns) -> Self {
+        Self { danger_signs, ..self }
     }
 
     /// The bundle's bytes.

@@ -69,7 +69,7 @@ pub struct Search<'a, const N: usize> {
     depth: usize,
 }
 
-impl<const N: usize> Search<'_, N> {
+impl<'a, const N: usize> Search<'a, N> {
     /// Reads more bytes. Gives `None` once no key can match.
     pub fn then(mut self, bytes: &[u8]) -> Option<Self> {
         self.matching.start = self.first_where(bytes.len(), |part| part >= bytes);
@@ -82,6 +82,11 @@ impl<const N: usize> Search<'_, N> {
     pub fn value(&self) -> Option<[u8; N]> {
         let first = self.matching.clone().next()?;
         (self.dictionary.key(first).len() == self.depth).then(|| self.dictionary.values[first])
+    }
+
+    /// Every matching key and its value, in order.
+    pub fn entries(self) -> impl Iterator<Item = (&'a [u8], [u8; N])> {
+        self.matching.map(move |index| (self.dictionary.key(index), self.dictionary.values[index]))
     }
 
     /// Each key that goes on with a prefix of `bytes`, as that prefix's length and the key's value, shortest first.

@@ -1,0 +1,173 @@
+//! Builds a bundle's terminology section from terms.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use anyhow::{Context, Result, ensure};
+use shared::dictionary::Dictionary;
+
+use super::wording::{Glossary, MEANING, Weight, Wording, stem};
+use super::{Concepts, NO_CONCEPT, Offset, Stored};
+use crate::sources;
+use crate::spelling::plain;
+use crate::terms::Term;
+
+const DRUG_GLOSSARY: &str = include_str!("../../data/glossary-drugs.txt");
+const CONDITION_GLOSSARY: &str = include_str!("../../data/glossary-conditions.txt");
+
+/// The section for these terms. Where two concepts share a wording, a model-written term goes first.
+pub fn build(terms: &[Term]) -> Result<Vec<u8>> {
+    let tables = build_tables(terms.iter().map(|term| (term.written, term)))?;
+    Ok(postcard::to_allocvec(&tables.iter().map(Built::stored).collect::<Vec<_>>())?)
+}
+
+/// What [`replace`] made.
+#[derive(Clone, Debug)]
+pub struct Replaced {
+    /// The new section.
+    pub section: Vec<u8>,
+    /// How many of the model-written wordings now lead to the user's concepts.
+    pub borrowed: usize,
+    /// The terms that link to nothing, since two concepts have them or they have no word or over 16.
+    pub unusable: BTreeSet<String>,
+}
+
+/// A section with a user's `own` terms for the labels that they have, and the `old` terminology for the others.
+///
+/// With `borrow`, the model-written wordings of a concept whose name is among the user's terms lead to the user's
+/// concept too: "ronchas" finds their "Urticaria".
+pub fn replace(old: &Concepts<'_>, own: &[Term], borrow: bool) -> Result<Replaced> {
+    let borrowed = if borrow { borrowed_terms(own) } else { Vec::new() };
+    let tables = build_tables(own.iter().map(|term| (true, term)).chain(borrowed.iter().map(|term| (false, term))))?;
+    // A label that is kept must not fall back on the user's codes.
+    let is_kept = |label: &str| tables.iter().all(|table| table.label != label);
+    let kept = old.0.iter().map(|table| table.stored).filter(|stored| is_kept(stored.label));
+    let kept = kept.map(|stored| Stored { fallback: stored.fallback.filter(|label| is_kept(label)), ..stored });
+    let section = postcard::to_allocvec(&kept.chain(tables.iter().map(Built::stored)).collect::<Vec<_>>())?;
+
+    let new = Concepts::from_bytes(&section)?;
+    let unusable = own.iter().filter(|term| new.link(&term.label, &term.text).is_none());
+    let unusable = unusable.map(|term| term.text.clone()).collect();
+    Ok(Replaced { section, borrowed: borrowed.len(), unusable })
+}
+
+fn borrowed_terms(own: &[Term]) -> Vec<Term> {
+    let mut by_wording = HashMap::<(&str, String), Option<&Term>>::new();
+    for (term, wording) in own.iter().flat_map(|term| [(term, &term.text), (term, &term.name)]) {
+        let only = by_wording.entry((&term.label, plain(wording))).or_insert(Some(term));
+        only.take_if(|other| other.id != term.id);
+    }
+    let written = sources::written();
+    let borrowed = written.iter().filter_map(|term| {
+        let own = (*by_wording.get(&(term.label.as_str(), plain(&term.name)))?)?;
+        Some(Term { id: own.id.clone(), name: own.name.clone(), ..term.clone() })
+    });
+    borrowed.collect()
+}
+
+struct Built<'a> {
+    label: &'a str,
+    fallback: Option<&'a str>,
+    glossary: Vec<u8>,
+    keys: Vec<u8>,
+    concepts: String,
+}
+
+impl Built<'_> {
+    fn stored(&self) -> Stored<'_> {
+        let Self { label, fallback, glossary, keys, concepts } = self;
+        Stored { label, fallback: *fallback, glossary, keys, concepts: concepts.as_bytes() }
+    }
+}
+
+/// A table for each label. Each term comes with whether it goes before the others.
+fn build_tables<'a>(terms: impl Iterator<Item = (bool, &'a Term)>) -> Result<Vec<Built<'a>>> {
+    let mut by_label = BTreeMap::<&str, Vec<_>>::new();
+    terms.for_each(|(trusted, term)| by_label.entry(&term.label).or_default().push((trusted, term)));
+    let fallback = |label| match label {
+        "reaction" => Some("disease"),
+        "disease" => Some("reaction"),
+        _ => None,
+    };
+    let table = |(&label, terms): (&&'a str, &Vec<_>)| {
+        build_table(label, fallback(label).filter(|other| by_label.contains_key(other)), terms)
+    };
+    by_label.iter().map(table).collect()
+}
+
+/// The best claim to a key so far. Equal claims by two concepts leave the key to neither.
+#[derive(Default)]
+struct Claims(BTreeMap<String, (Rank, Offset)>);
+
+/// Whether a term is trusted, and whether it is its concept's name.
+type Rank = (bool, bool);
+
+impl Claims {
+    fn add(&mut self, key: String, rank: Rank, offset: Offset) {
+        let best = self.0.entry(key).or_insert((rank, offset));
+        if rank > best.0 {
+            *best = (rank, offset);
+        } else if rank == best.0 && offset != best.1 {
+            best.1 = NO_CONCEPT;
+        }
+    }
+}
+
+fn build_table<'a>(label: &'a str, fallback: Option<&'a str>, terms: &[(bool, &Term)]) -> Result<Built<'a>> {
+    let glossary_bytes = build_glossary(if label == "drug" { DRUG_GLOSSARY } else { CONDITION_GLOSSARY })?;
+    let glossary = Glossary(Dictionary::from_bytes(&glossary_bytes)?);
+    let (mut concepts, mut offsets) = (String::new(), HashMap::from([("", ("", NO_CONCEPT))]));
+    let (mut exact, mut loose, mut loose_of_exact) = (Claims::default(), Claims::default(), HashMap::new());
+    for &(trusted, term @ Term { id, name, .. }) in terms {
+        ensure!(![id, name].iter().any(|cell| cell.contains(['\t', '\n'])), "{id:?} has a tab or a line break");
+        let next = u32::try_from(concepts.len()).context("the terminology is too large")?.to_le_bytes();
+        let &mut (first_name, offset) = offsets.entry(id).or_insert_with(|| {
+            concepts += &format!("{id}\t{name}\n");
+            (name, next)
+        });
+        ensure!(
+            id.is_empty() || plain(first_name) == plain(name),
+            "the {label} {id} is named both {first_name:?} and {name:?}; keep one as its name and make the other a term"
+        );
+        for (text, is_name) in [(&term.text, false), (name, true)] {
+            let Some(wording) = Wording::new(text, glossary) else { continue };
+            let (exact_key, loose_key) = (wording.exact_key(Weight::Filler), wording.loose_key(Weight::Filler));
+            exact.add(exact_key.clone(), (trusted, is_name), offset);
+            // Look-alike drugs can share a loose key, and neither is then the likelier.
+            loose.add(loose_key.clone(), (trusted, is_name && label != "drug"), offset);
+            loose_of_exact.insert(exact_key, loose_key);
+        }
+    }
+    // An exact key takes room, so it is kept only where the loose one would give another answer.
+    loose.0.remove("");
+    exact.0.retain(|key, claim| loose.0.get(&loose_of_exact[key]).is_none_or(|other| other.1 != claim.1));
+    loose.0.append(&mut exact.0);
+    let mut keys = Vec::new();
+    Dictionary::write(loose.0.iter().map(|(key, claim)| (key, claim.1)), &mut keys);
+    Ok(Built { label, fallback, glossary: glossary_bytes, keys, concepts })
+}
+
+/// Reads lines of `weight: word word=synonym=synonym`.
+fn build_glossary(text: &str) -> Result<Vec<u8>> {
+    let mut entries = BTreeMap::new();
+    for (weight, groups) in text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':')) {
+        let weight = match weight {
+            "filler" => Weight::Filler,
+            "qualifier" => Weight::Qualifier,
+            "detail" => Weight::Detail,
+            _ => Weight::Essential,
+        };
+        for group in groups.split_whitespace() {
+            let words: Vec<String> = group.split('=').map(plain).collect();
+            let mut meaning = [b' '; MEANING];
+            meaning[0] = weight as u8;
+            meaning[1..].iter_mut().zip(stem(&words[0]).bytes()).for_each(|(slot, byte)| *slot = byte);
+            for word in words {
+                let earlier = entries.insert(Glossary::key(&word), meaning);
+                ensure!(earlier.is_none_or(|earlier| earlier == meaning), "the glossary has {word:?} twice");
+            }
+        }
+    }
+    let mut bytes = Vec::new();
+    Dictionary::write(entries.iter().map(|(key, meaning)| (key, *meaning)), &mut bytes);
+    Ok(bytes)
+}

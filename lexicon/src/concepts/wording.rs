@@ -1,0 +1,108 @@
+//! Turns a span or a term into the keys by which it is looked up.
+
+use shared::dictionary::Dictionary;
+
+use crate::spelling::{plain_words, sound};
+
+/// The most words in anything that is linked.
+const MAX_WORDS: usize = 16;
+
+/// How much a word matters to the concept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// An article, a preposition or the like.
+    Filler,
+    /// A word of degree or time, a dose or a form.
+    Qualifier,
+    /// A part of the body, or a drug's salt.
+    Detail,
+    /// Any other word.
+    Essential,
+}
+
+const WEIGHTS: [Weight; 4] = [Weight::Filler, Weight::Qualifier, Weight::Detail, Weight::Essential];
+
+/// The bytes of a glossary's value: a weight, and the stem that stands for the word, padded with spaces.
+pub const MEANING: usize = 12;
+
+/// The weights and synonyms of common words.
+#[derive(Clone, Copy, Debug)]
+pub struct Glossary<'a>(pub Dictionary<'a, MEANING>);
+
+impl Glossary<'_> {
+    /// The key for a word. Short words are too alike to be told apart by sound.
+    pub fn key(word: &str) -> String {
+        if word.len() < 6 { word.into() } else { sound(word) }
+    }
+
+    fn get(self, word: &str) -> Option<(Weight, String)> {
+        let get = |word: &str| self.0.get(Self::key(word).as_bytes());
+        let [weight, stem @ ..] = get(word).or_else(|| get(word.strip_suffix('s').filter(|one| one.len() > 2)?))?;
+        Some((*WEIGHTS.get(usize::from(weight))?, str::from_utf8(stem.trim_ascii_end()).ok()?.into()))
+    }
+}
+
+struct Part {
+    plain: String,
+    stem: String,
+    weight: Weight,
+}
+
+/// The words of a span or a term.
+pub struct Wording(Vec<Part>);
+
+impl Wording {
+    /// Gives `None` for a text with no word or with too many.
+    pub fn new(text: &str, glossary: Glossary<'_>) -> Option<Self> {
+        let part = |plain: String| {
+            let (weight, stem) = glossary.get(&plain).unwrap_or_else(|| (Weight::Essential, stem(&plain)));
+            Part { plain, stem, weight }
+        };
+        let mut parts: Vec<Part> = plain_words(text).take(MAX_WORDS + 1).map(part).collect();
+        for index in 0..parts.len() {
+            let is_number = |part: &Part| part.plain.bytes().all(|byte| byte.is_ascii_digit());
+            let (part, next) = (&parts[index], parts.get(index + 1));
+            // The letter or number in "hepatitis A", "vitamin B12" and "Tylenol 3" is no article and no dose.
+            let after_letter = index > 0 && parts[index - 1].plain.len() == 1 && !is_number(&parts[index - 1]);
+            let is_amount =
+                part.plain.len() > 1 || next.is_some_and(|next| is_number(next) || next.weight != Weight::Essential);
+            if is_number(part) && is_amount && !after_letter {
+                parts[index].weight = Weight::Qualifier;
+            } else if part.plain.len() == 1 && part.weight == Weight::Filler && next.is_none() {
+                parts[index] = Part { plain: part.plain.clone(), stem: part.plain.clone(), weight: Weight::Essential };
+            }
+        }
+        (1..=MAX_WORDS).contains(&parts.len()).then_some(Self(parts))
+    }
+
+    /// The least weights that are worth trying, each of which leaves fewer words than the one before.
+    pub fn cuts(&self) -> impl Iterator<Item = Weight> {
+        let has = |weight| self.0.iter().any(|part| part.weight == weight);
+        let shorter = [(Weight::Qualifier, Weight::Detail), (Weight::Detail, Weight::Essential)];
+        [Weight::Filler].into_iter().chain(shorter.into_iter().filter(move |cut| has(cut.0)).map(|cut| cut.1))
+    }
+
+    /// The words of at least this weight, as they were written and in their order.
+    pub fn exact_key(&self, least: Weight) -> String {
+        let kept = self.0.iter().filter(|part| part.weight >= least);
+        kept.fold(String::new(), |key, part| key + "=" + &part.plain)
+    }
+
+    /// The stems of the words of at least this weight, sorted, and never those of fillers.
+    pub fn loose_key(&self, least: Weight) -> String {
+        let kept = self.0.iter().filter(|part| part.weight >= least.max(Weight::Qualifier));
+        let mut stems: Vec<&str> = kept.map(|part| part.stem.as_str()).collect();
+        stems.sort_unstable();
+        stems.dedup();
+        stems.join(" ")
+    }
+}
+
+/// A word's sound without its ending, so that `vomiting`, `vomited` and `vómitos` are one word.
+pub fn stem(word: &str) -> String {
+    const ENDINGS: [&str; 14] =
+        ["ing", "ed", "ando", "ados", "adas", "ado", "ada", "es", "os", "as", "s", "e", "o", "a"];
+    let shortened = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() >= 4));
+    let stem = shortened.unwrap_or(word);
+    if stem.len() < 4 { stem.into() } else { sound(stem) }
+}

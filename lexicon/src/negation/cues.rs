@@ -1,0 +1,136 @@
+//! The words that open, carry and end a denial, from `data/negation.txt`.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::spelling::sound;
+use crate::tokens::{Break, Token};
+
+/// What a word or phrase does to a denial. The data file explains each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    No,
+    Not,
+    Nor,
+    Without,
+    Denies,
+    Cannot,
+    Helper,
+    Verb,
+    Determiner,
+    Evidence,
+    Article,
+    Of,
+    On,
+    Or,
+    And,
+    Wanted,
+    End,
+    But,
+    Until,
+    Reversal,
+    Other,
+}
+
+/// Phrases by their first word, the longest first.
+struct Phrases<T>(HashMap<String, Vec<(Vec<String>, T)>>);
+
+impl<T: Copy> Phrases<T> {
+    fn add(&mut self, list: &str, value: T) {
+        for phrase in list.split(',') {
+            let mut words = phrase.split_whitespace().map(sound);
+            let alike = self.0.entry(words.next().unwrap_or_default()).or_default();
+            alike.push((words.collect(), value));
+            alike.sort_by_key(|(rest, _)| std::cmp::Reverse(rest.len()));
+        }
+    }
+
+    /// The value and length of the longest phrase that `tokens` begin with.
+    fn longest(&self, tokens: &[Token]) -> Option<(T, usize)> {
+        let (first, following) = tokens.split_first()?;
+        let is_next = |(word, token): (&String, &Token)| token.before == Break::None && token.key == *word;
+        let follows = |rest: &[String]| rest.len() <= following.len() && rest.iter().zip(following).all(is_next);
+        self.0.get(&first.key)?.iter().find(|(rest, _)| follows(rest)).map(|(rest, value)| (*value, rest.len() + 1))
+    }
+}
+
+pub struct Cues {
+    roles: Phrases<Role>,
+    /// Denials that follow their subject, with whether they must end the clause.
+    trailing: Phrases<bool>,
+    copulas: Phrases<()>,
+}
+
+impl Cues {
+    pub fn get() -> &'static Self {
+        static CUES: LazyLock<Cues> = LazyLock::new(|| Cues::parse(include_str!("../../data/negation.txt")));
+        &CUES
+    }
+
+    fn parse(text: &str) -> Self {
+        let mut cues = Self {
+            roles: Phrases(HashMap::new()),
+            trailing: Phrases(HashMap::new()),
+            copulas: Phrases(HashMap::new()),
+        };
+        for (name, list) in text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':')) {
+            match name {
+                "answer" | "verdict" => cues.trailing.add(list, name == "answer"),
+                "copula" => cues.copulas.add(list, ()),
+                _ => cues.roles.add(list, role_named(name)),
+            }
+        }
+        cues
+    }
+
+    /// The role and length of what `tokens` begin with.
+    pub fn role(&self, tokens: &[Token]) -> (Role, usize) {
+        let is_participle = |next: &Token| ["do", "to", "cho"].iter().any(|ending| next.key.ends_with(ending));
+        match tokens[0].key.as_str() {
+            // "No sé" is no denial, and "no he" is one only in Spanish.
+            "se" if tokens[0].accented => (Role::End, 1),
+            "he" | "e" if tokens.get(1).is_some_and(is_participle) => (Role::Helper, 1),
+            key if key.starts_with(|first: char| first.is_ascii_digit()) => (Role::End, 1),
+            _ => self.roles.longest(tokens).unwrap_or((Role::Other, 1)),
+        }
+    }
+
+    /// The last token of what the words at `index` deny from behind, as in "pneumonia was ruled out".
+    pub fn denied_from_after(&self, tokens: &[Token], index: usize) -> Option<usize> {
+        let (must_end_clause, length) = self.trailing.longest(&tokens[index..])?;
+        let rest = &tokens[index + length..];
+        let ends_clause = rest.first().is_none_or(|next| next.before >= Break::Pause || self.role(rest).0 == Role::But);
+        let takes_object = self.role(&tokens[index..]).1 > length;
+        let is_copula = |back: &usize| self.copulas.longest(&tokens[index - back..index]).is_some();
+        let start = index - (1..=index.min(3)).take_while(is_copula).count();
+        let is_joined = matches!(tokens[start].before, Break::None | Break::Colon | Break::Question);
+        start.checked_sub(1).filter(|_| is_joined && if must_end_clause { ends_clause } else { !takes_object })
+    }
+}
+
+fn role_named(name: &str) -> Role {
+    match name {
+        "no" => Role::No,
+        "not" => Role::Not,
+        "nor" => Role::Nor,
+        "without" => Role::Without,
+        "denies" => Role::Denies,
+        "cannot" => Role::Cannot,
+        "helper" => Role::Helper,
+        "verb" => Role::Verb,
+        "determiner" => Role::Determiner,
+        "evidence" => Role::Evidence,
+        "article" => Role::Article,
+        "of" => Role::Of,
+        "on" => Role::On,
+        "or" => Role::Or,
+        "and" => Role::And,
+        "wanted" => Role::Wanted,
+        "end" => Role::End,
+        "but" => Role::But,
+        "until" => Role::Until,
+        "reversal" => Role::Reversal,
+        "other" => Role::Other,
+        _ => panic!("data/negation.txt has the unknown role {name:?}"),
+    }
+}

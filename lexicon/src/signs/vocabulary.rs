@@ -1,0 +1,83 @@
+//! The words of the patterns, and which of them a message's word can stand for.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::spelling::{is_slip, sound};
+
+/// A word's index in the vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WordId(pub usize);
+
+/// A word as its [`sound`], or the beginning of one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub key: String,
+    pub is_stem: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Vocabulary {
+    ids: HashMap<Entry, WordId>,
+    /// The entries by their first byte, which no typing error may change.
+    by_initial: Vec<Vec<(Entry, WordId)>>,
+    /// Ordinary words that are one letter away from an entry.
+    no_errors: HashSet<String>,
+}
+
+impl Vocabulary {
+    pub fn new(no_errors: &str) -> Self {
+        let no_errors = no_errors.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+        Self { ids: HashMap::new(), by_initial: vec![Vec::new(); 256], no_errors: no_errors.map(sound).collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Adds an entry, whose key must not be empty.
+    pub fn add(&mut self, entry: Entry) -> WordId {
+        let next = WordId(self.ids.len());
+        *self.ids.entry(entry).or_insert_with_key(|entry| {
+            self.by_initial[usize::from(entry.key.as_bytes()[0])].push((entry.clone(), next));
+            next
+        })
+    }
+
+    /// Appends the entries that `key` is, or is a typing error for.
+    pub fn look_up(&self, key: &str, found: &mut Vec<WordId>) {
+        let typed = key.as_bytes();
+        let Some(&initial) = typed.first() else { return };
+        let may_be_error = typed.len() >= 4 && !self.no_errors.contains(key);
+        for (entry, id) in &self.by_initial[usize::from(initial)] {
+            let same = typed.iter().zip(entry.key.bytes()).take_while(|(one, other)| *one == other).count();
+            if entry.ends_as(&typed[same..], same) || (may_be_error && entry.is_mistyped_as(typed, same)) {
+                found.push(*id);
+            }
+        }
+    }
+}
+
+impl Entry {
+    /// Whether `typed` is the entry from byte `start` on.
+    fn ends_as(&self, typed: &[u8], start: usize) -> bool {
+        let rest = &self.key.as_bytes()[start..];
+        if self.is_stem { typed.starts_with(rest) } else { typed == rest }
+    }
+
+    /// Whether one error, after `same` equal bytes, makes the entry into `typed`. A short entry allows only swapped
+    /// letters, since any other change would often give another word.
+    fn is_mistyped_as(&self, typed: &[u8], same: usize) -> bool {
+        let (known, typed) = (&self.key.as_bytes()[same..], &typed[same..]);
+        let is_swap = matches!((known, typed), ([a, b, ..], [c, d, rest @ ..]) if a == d && b == c && self.ends_as(rest, same + 2));
+        if self.key.len() < 6 + usize::from(self.is_stem) {
+            return is_swap && self.key.len() >= 5;
+        }
+        // A stem that lacks its last letter would match too much.
+        let has_more = known.len() > usize::from(self.is_stem);
+        let is_omission = has_more && self.ends_as(typed, same + 1);
+        let is_insertion_or_slip = typed.split_first().is_some_and(|(&letter, rest)| {
+            self.ends_as(rest, same) || (has_more && is_slip(letter, known[0]) && self.ends_as(rest, same + 1))
+        });
+        is_swap || is_omission || is_insertion_or_slip
+    }
+}

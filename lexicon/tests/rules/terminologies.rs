@@ -1,0 +1,66 @@
+use anyhow::Result;
+use lexicon::concepts::{Concepts, build, replace};
+use lexicon::sources::written;
+use lexicon::terms::{self, Term};
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Term>> {
+    let file = tempfile::Builder::new().suffix(".csv").tempfile()?;
+    std::fs::write(&file, bytes)?;
+    terms::read(file.path())
+}
+
+const OWN: &str =
+    "label,id,name,term\nreaction,007,Urticaria,\nreaction,008,Pain in arm,sore arm\nreaction,009,Gout,\n";
+
+#[test]
+fn terms_come_back_from_their_file_as_they_were() {
+    let mut csv = Vec::new();
+    terms::write(&written(), &mut csv).unwrap();
+    assert!(read(csv).unwrap() == written());
+}
+
+#[test]
+fn a_spanish_spreadsheet_gives_the_same_terms() {
+    let file = "\u{feff}Términos;;;\r\n\r\nCódigo;Etiqueta;Nombre;Término\r\n007; Reaction ;Urticaria;\r\n;;;\r\n";
+    assert_eq!(read(file).unwrap(), read(OWN).unwrap()[..1]);
+}
+
+#[test]
+fn a_faulty_table_is_refused_with_its_line() {
+    for (file, expected) in [
+        ("label,pt,name\nreaction,1,Rash\n", "no column is named \"id\""),
+        ("label,id,name\nreaction,1,Rash\nreaction,,Itch\n", ":3: the id is empty"),
+        ("label,id,name\nreaction,1.23E+11,Rash\n", ":2: a spreadsheet has rounded the id"),
+        ("label,id,name\n", "has no terms"),
+    ] {
+        let error = format!("{:#}", read(file).unwrap_err());
+        assert!(error.contains(expected), "{error}");
+    }
+    let error = build(&read("label,id,name\nreaction,1,Rash\nreaction,1,Itch\n").unwrap()).unwrap_err();
+    assert!(error.to_string().contains("is named both \"Rash\" and \"Itch\""), "{error}");
+}
+
+#[test]
+fn an_own_terminology_replaces_its_labels_and_is_never_mixed_with_the_old_codes() {
+    let old = build(&written()).unwrap();
+    let new = replace(&Concepts::from_bytes(&old).unwrap(), &read(OWN).unwrap(), false).unwrap();
+    let concepts = Concepts::from_bytes(&new.section).unwrap();
+    let id = |label, text| concepts.link(label, text).map(|concept| concept.id);
+    assert_eq!([id("reaction", "urticaria"), id("reaction", "my arm hurts")], [Some("007"), Some("008")]);
+    assert_eq!([id("reaction", "ronchas"), id("reaction", "asthma"), id("disease", "urticaria")], [None; 3]);
+    assert_eq!(id("drug", "Zoloft"), Some("DB01104"));
+}
+
+#[test]
+fn lay_wordings_can_be_borrowed_for_an_own_terminology() {
+    let new = replace(&Concepts::default(), &read(OWN).unwrap(), true).unwrap();
+    assert_eq!(Concepts::from_bytes(&new.section).unwrap().link("reaction", "ronchas").unwrap().id, "007");
+}
+
+#[test]
+fn a_wording_of_two_concepts_links_to_neither_and_is_reported() {
+    let own = read("label,id,name,term\nreaction,1,Chills,cold\nreaction,2,Coryza,cold\n").unwrap();
+    let new = replace(&Concepts::default(), &own, false).unwrap();
+    assert_eq!(Vec::from_iter(new.unusable), ["cold"]);
+    assert_eq!(Concepts::from_bytes(&new.section).unwrap().link("reaction", "coryza").unwrap().id, "2");
+}
