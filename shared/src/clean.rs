@@ -132,6 +132,8 @@ fn fold(character: char) -> (Class, Option<&'static str>) {
         '`' | '´' | 'ʼ' => return (Class::Mark, Some("'")),
         '«' | '»' | '„' => return (Class::Mark, Some("\"")),
         '—' | '―' => return (Class::Mark, Some("-")),
+        // The one Latin letter whose fold is not that of its base letter.
+        'ǯ' => return (Class::Lower, Some("z")),
         _ if character.is_whitespace() || character.is_control() => return (Class::Space, None),
         _ if character.is_ascii() => return (Class::Mark, None),
         _ if is_emoji(character) => return (Class::Emoji, None),

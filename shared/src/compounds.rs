@@ -64,7 +64,7 @@ impl<'a> Compounds<'a> {
             }
         }
         let path = lattice.path(folded.len());
-        if path.len() > 1 && path.len() * SHORTEST_MEAN_PART <= folded.len() {
+        if folded.len() >= SHORTEST_COMPOUND && path.len() > 1 && path.len() * SHORTEST_MEAN_PART <= folded.len() {
             lengths = path;
         }
         lengths

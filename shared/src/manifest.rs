@@ -127,7 +127,17 @@ impl<'a> Manifest<'a> {
         }
         let manifest: Self = postcard::from_bytes(bytes).map_err(|_| Error::Malformed)?;
         let usable = manifest.window > 0 && manifest.classes.iter().all(|class| !class.values.is_empty());
-        if usable { Ok(manifest) } else { Err(Error::Malformed) }
+        if usable && manifest.numbers().all(f32::is_finite) { Ok(manifest) } else { Err(Error::Malformed) }
+    }
+
+    /// The numbers that decide a result. One that is not finite would leave every message unmarked, with no error.
+    fn numbers(&self) -> impl Iterator<Item = f32> {
+        let flags = self.flags.iter().flat_map(|Flag { calibration, threshold, curve, .. }| {
+            curve.iter().map(|point| point.threshold).chain([calibration.scale, calibration.shift, *threshold])
+        });
+        flags.chain(self.spans.iter().flat_map(|SpanLabel { crf, threshold, .. }| {
+            crf.transitions.into_iter().chain([crf.start, crf.end]).flatten().chain([*threshold])
+        }))
     }
 
     /// The length of the graph's output `logits`.
