@@ -1,0 +1,49 @@
+use shared::bundle::Tag;
+use tamiz::Engine;
+
+use crate::toy;
+
+#[test]
+fn a_bundle_without_a_needed_section_is_refused_by_its_name() {
+    for tag in [Tag::MANIFEST, Tag::VOCAB, Tag::COMPOUNDS, Tag::LISTS, Tag::GRAPH] {
+        let mut sections = toy::sections();
+        sections.retain(|section| section.0 != tag);
+        let error = Engine::from_bytes(toy::bundle(&sections)).err().unwrap();
+        assert!(error.to_string().contains(&format!("no {tag} section")), "{error}");
+    }
+}
+
+/// The checksums are right, so each change reaches the code that reads its section.
+#[test]
+fn a_bundle_with_changed_sections_gives_errors_or_sound_results_and_never_panics() {
+    let (sound, mut random) = (toy::sections(), fastrand::Rng::with_seed(1));
+    let (mut refused, mut screened) = (0, 0);
+    for _ in 0..3000 {
+        let mut sections = sound.clone();
+        let bytes = &mut sections[random.usize(..sound.len())].1;
+        let place = random.usize(..bytes.len());
+        match random.u8(..8) {
+            0 => bytes.truncate(place),
+            1 => bytes.insert(place, random.u8(..)),
+            2 | 3 => bytes[place] ^= 1 << random.u8(..8),
+            _ => bytes[place] = random.choice([0, 1, 2, 0x7f, 0x80, 0xff]).unwrap(),
+        }
+        let result = Engine::from_bytes(toy::bundle(&sections)).and_then(|engine| {
+            engine.self_test().ok();
+            engine.screen("#zoloftnauseas: an odd stomach ache")
+        });
+        match result {
+            Ok(screening) => {
+                let flags = screening.flags.values().map(|flag| flag.score);
+                assert!(
+                    flags
+                        .chain(screening.spans.iter().map(|span| span.score))
+                        .all(|score| (0.0..=1.0).contains(&score))
+                );
+                screened += 1;
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 500 && screened > 500, "{refused} refused and {screened} screened");
+}

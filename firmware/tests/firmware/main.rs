@@ -1,0 +1,9 @@
+//! Tests of the engine and of the `tamiz` program.
+
+mod engine;
+mod loading;
+mod model_command;
+mod program;
+mod screen_input;
+mod screen_output;
+mod toy;
