@@ -22,8 +22,17 @@ pub struct Example {
     pub spans: BTreeMap<String, Vec<(usize, usize)>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub urgent: Option<bool>,
+    /// The same message in the other language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub translation: Option<String>,
+    /// What sort of message it is, such as `report` or `denial`, for scores by sort. Nothing learns it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
     #[serde(skip)]
     pub origin: Option<Origin>,
+    /// The spans whose offsets did not give the words that their file quotes.
+    #[serde(skip)]
+    pub mismatches: Vec<Mismatch>,
 }
 
 /// The value of a label on a whole message.
@@ -34,11 +43,31 @@ pub enum Label {
     Class(String),
 }
 
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Flag(true) => "yes",
+            Self::Flag(false) => "no",
+            Self::Class(name) => name,
+        })
+    }
+}
+
 /// Where an example was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub file: Arc<Path>,
     pub line: u64,
+}
+
+/// A span whose offsets and quoted words disagree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    pub origin: Origin,
+    pub span: (usize, usize),
+    pub quote: String,
+    /// Where the quoted words were found and marked instead. If nowhere, the span was left out.
+    pub moved_to: Option<(usize, usize)>,
 }
 
 impl fmt::Display for Origin {

@@ -1,0 +1,111 @@
+//! Counts the values of each label, and finds those that cannot be learnt.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{Findings, Problem, Role, excerpt, place};
+use crate::{Example, Label};
+
+/// With fewer training rows than this, a value is called rare.
+const FEW: usize = 5;
+
+/// The most values, and the most span labels, that are shown for one set.
+const SHOWN: usize = 12;
+
+/// The counts of one set.
+#[derive(Clone, Debug)]
+pub struct Balance {
+    role: Role,
+    file: String,
+    rows: usize,
+    values: BTreeMap<String, BTreeMap<Label, usize>>,
+    spans: BTreeMap<String, usize>,
+}
+
+pub fn check(sets: &[(Role, &[Example])], findings: &mut Findings) {
+    for &(role, examples) in sets {
+        if examples.is_empty() {
+            findings.add(Problem::NoRows, role, "the set is empty");
+        }
+        findings.balances.push(Balance::of(role, examples));
+    }
+
+    // For each value of each label: its first row, and its count in training.
+    let mut labels: BTreeMap<&str, BTreeMap<&Label, (&Example, usize)>> = BTreeMap::new();
+    for &(role, examples) in sets {
+        for example in examples {
+            for (name, value) in &example.labels {
+                labels.entry(name).or_default().entry(value).or_insert((example, 0)).1 +=
+                    usize::from(role == Role::Train);
+            }
+        }
+    }
+    for (name, values) in &labels {
+        let first = |flag: bool| values.iter().find(|(value, _)| matches!(value, Label::Flag(_)) == flag);
+        if let (Some((_, (flag, _))), Some((value, (class, _)))) = (first(true), first(false)) {
+            let detail = format!("{name} is {} here, but yes or no at {}", excerpt(&value.to_string()), place(flag));
+            findings.add(Problem::MixedLabel, place(class), detail);
+        }
+        if values.values().all(|&(_, count)| count == 0) {
+            continue;
+        }
+        for (value, &(example, count)) in values {
+            let value = excerpt(&value.to_string());
+            if values.len() == 1 {
+                findings.add(Problem::RareValue, place(example), format!("{name} is {value} in every row"));
+            } else if count < FEW {
+                findings.add(
+                    Problem::RareValue,
+                    place(example),
+                    format!("training rows where {name} is {value}: {count}"),
+                );
+            }
+        }
+    }
+}
+
+impl Balance {
+    fn of(role: Role, examples: &[Example]) -> Self {
+        let origin = examples.first().and_then(|example| example.origin.as_ref());
+        let file = origin.map(|origin| origin.file.display().to_string()).unwrap_or_default();
+        let mut balance = Self { role, file, rows: examples.len(), values: BTreeMap::new(), spans: BTreeMap::new() };
+        for example in examples {
+            for (name, value) in &example.labels {
+                *balance.values.entry(name.clone()).or_default().entry(value.clone()).or_default() += 1;
+            }
+            for (label, spans) in &example.spans {
+                *balance.spans.entry(label.clone()).or_default() += spans.len();
+            }
+        }
+        balance
+    }
+}
+
+impl fmt::Display for Balance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let remark = if self.values.is_empty() && self.spans.is_empty() { ", none labelled" } else { "" };
+        writeln!(f, "{:5} {}: {} rows{remark}", self.role, self.file, self.rows)?;
+        for (name, values) in &self.values {
+            let labelled: usize = values.values().sum();
+            let mut values: Vec<_> = values.iter().collect();
+            values.sort_by_key(|&(_, count)| Reverse(count));
+            let counts = values.iter().map(|&(value, &count)| {
+                let percent = 100.0 * count as f64 / labelled as f64;
+                format!("{} {count} ({percent:.0}%)", value.to_string().replace(char::is_control, " "))
+            });
+            let rest =
+                if labelled < self.rows { format!("; unlabelled {}", self.rows - labelled) } else { String::new() };
+            writeln!(f, "      {name}: {}{rest}", list(counts))?;
+        }
+        if !self.spans.is_empty() {
+            writeln!(f, "      spans: {}", list(self.spans.iter().map(|(label, count)| format!("{label} {count}"))))?;
+        }
+        Ok(())
+    }
+}
+
+fn list(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = (items.len() > SHOWN).then(|| format!("and {} more", items.len() - SHOWN));
+    items.take(SHOWN).chain(more).collect::<Vec<_>>().join("; ")
+}
