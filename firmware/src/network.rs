@@ -10,9 +10,7 @@ mod plan;
 mod tests;
 mod transformer;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use bytes::Bytes;
 use kernels::Kernels;
 use shared::inputs::{Encoded, Layout, WORD_CHARACTERS, WORD_PIECES};
@@ -21,7 +19,7 @@ use shared::units::WordRange;
 use tract_onnx::prelude::*;
 
 /// The most steps in one window, and the most values in one step. Together they bound the working memory.
-const MAX_STEPS: usize = 4096;
+const MAX_STEPS: usize = 1024;
 const MAX_WIDTH: usize = 16_384;
 
 /// The graph's inputs for one window, in the graph's order: `input_ids`, `marks` and, for words, `characters`.
@@ -56,17 +54,15 @@ impl Network {
     }
 
     fn with_kernels(graph: Bytes, kernels: Kernels) -> Result<Self> {
-        guarded(|| plan::build(&graph::onnx::Model::from_bytes(graph)?, kernels).map(Self))
+        let model = graph::onnx::Model::from_bytes(graph);
+        model.and_then(|model| plan::build(&model, kernels)).map(Self).map_err(explain)
     }
 
     pub fn run(&self, inputs: &Inputs) -> Result<Outputs> {
-        guarded(|| {
-            let inputs = inputs.0.iter().map(|(shape, data)| Ok(Tensor::from_shape(shape, data)?.into()));
-            let outputs = self.0.run(inputs.collect::<Result<_>>()?)?;
-            ensure!(outputs.len() == 2, "it does not have two outputs");
-            let output = |index: usize| operator::values(&outputs[index]).map(<[f32]>::to_vec);
-            Ok(Outputs { logits: output(0)?, emissions: output(1)? })
-        })
+        let inputs = inputs.0.iter().map(|(shape, data)| Ok(Tensor::from_shape(shape, data)?.into()));
+        let outputs = self.0.run(inputs.collect::<Result<_>>()?).map_err(explain)?;
+        let output = |index: usize| operator::values(&outputs[index]).map(<[f32]>::to_vec).map_err(explain);
+        Ok(Outputs { logits: output(0)?, emissions: output(1)? })
     }
 }
 
@@ -79,12 +75,9 @@ pub fn chosen_kernels() -> Result<Kernels> {
     })
 }
 
-/// Gives a failure as one line. tract's own operators panic on some graphs that make no sense, so that is one too.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("tract gave up on it")));
-    outcome.map_err(|error| {
-        let cause = error.root_cause().to_string();
-        let cause: String = cause.chars().take_while(|character| !character.is_control()).take(200).collect();
-        anyhow!("the bundle's graph cannot be run ({cause}); export the bundle again")
-    })
+/// Gives a failure as one line, without the context that tract adds about its nodes.
+fn explain(error: anyhow::Error) -> anyhow::Error {
+    let cause = error.root_cause().to_string();
+    let cause: String = cause.chars().take_while(|character| !character.is_control()).take(200).collect();
+    anyhow!("the bundle's graph cannot be run ({cause}); export the bundle again")
 }

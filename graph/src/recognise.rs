@@ -35,29 +35,27 @@ impl<'a> Found<'a> {
 }
 
 /// The graph's nodes in order, with each run that spells out a block replaced by that block.
-pub fn recognise(model: &Model) -> Vec<Step<'_>> {
+pub fn recognise(model: &Model) -> impl Iterator<Item = Step<'_>> {
     let graph = &model.graph;
-    if !matches!(&model.opset_import[..], [opset] if opset.domain.is_empty() && opset.version == OPSET) {
-        return graph.node.iter().map(Step::Node).collect();
-    }
+    let same_opset = matches!(&model.opset_import[..], [opset] if opset.domain.is_empty() && opset.version == OPSET);
     let readers = graph.node.iter().flat_map(|node| &node.input).chain(graph.output.iter().map(|output| &output.name));
     let index = Index {
         initializers: graph.initializer.iter().map(|tensor| (tensor.name.as_str(), tensor)).collect(),
         reads: count(readers),
     };
     let kinds = kinds(0.0, 0).map(|block| block.pattern(false).nodes);
-    let (mut steps, mut rest) = (Vec::new(), &graph.node[..]);
-    while let Some(first) = rest.first() {
-        let found = kinds.iter().enumerate().find_map(|(kind, model)| {
+    let mut rest = &graph.node[..];
+    std::iter::from_fn(move || {
+        let first = rest.first()?;
+        let found = kinds.iter().enumerate().filter(|_| same_opset).find_map(|(kind, model)| {
             let nodes = rest.get(..model.len())?;
             let alike = nodes.iter().zip(model).all(|(node, model)| node.op_type == model.op_type);
             Some((index.bind(alike.then(|| with_settings(kind, nodes))?, nodes)?, nodes.len()))
         });
         let (step, length) = found.map_or((Step::Node(first), 1), |(found, length)| (Step::Block(found), length));
-        steps.push(step);
         rest = &rest[length..];
-    }
-    steps
+        Some(step)
+    })
 }
 
 fn kinds(epsilon: f32, units: usize) -> [Block; 8] {

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::fmt;
 
 use kernels::{Buffer, Levels, LstmScratch};
-use tract_onnx::tract_hir::internal::*;
+use tract_onnx::tract_core::internal::*;
+use tract_onnx::tract_core::{as_op, op_as_typed_op};
 
 use super::MAX_STEPS;
 
@@ -122,30 +123,7 @@ impl TypedOp for Fused {
         Ok(self.outputs.iter().map(|port| f32::fact(port.shape(&steps))).collect())
     }
 
-    tract_core::as_op!();
-}
-
-impl InferenceOp for Fused {
-    fn infer_facts(
-        &mut self,
-        inputs: TVec<&InferenceFact>,
-        outputs: TVec<&InferenceFact>,
-        observed: TVec<&InferenceFact>,
-    ) -> TractResult<(TVec<InferenceFact>, TVec<InferenceFact>, TVec<InferenceFact>)> {
-        let owned = |facts: TVec<&InferenceFact>| facts.into_iter().cloned().collect();
-        let outputs = match inputs.iter().map(|&fact| fact.try_into()).collect::<TractResult<Vec<TypedFact>>>() {
-            Ok(known) => self.output_facts(&Vec::from_iter(&known))?.into_iter().map(Into::into).collect(),
-            Err(_) => owned(outputs),
-        };
-        Ok((owned(inputs), outputs, owned(observed)))
-    }
-
-    fn nboutputs(&self) -> TractResult<usize> {
-        Ok(self.outputs.len())
-    }
-
-    tract_core::as_op!();
-    to_typed!();
+    as_op!();
 }
 
 impl Op for Fused {
@@ -153,7 +131,7 @@ impl Op for Fused {
         self.name.into()
     }
 
-    tract_core::op_as_typed_op!();
+    op_as_typed_op!();
 }
 
 impl PartialEq for Fused {

@@ -1,13 +1,15 @@
-//! Builds tract's plan for a graph: our operator for each block, and tract's own for any other node.
+//! Builds tract's plan for a graph: our operator for each block, and tract's own for the concatenations between them.
+//!
+//! The trainer writes no other node, and any other is refused. tract's full set of ONNX operators would double the
+//! size of the program, and would let a hostile graph loop or allocate without bound.
 
-use std::collections::HashSet;
-
-use anyhow::{Result, ensure};
 use graph::onnx::Model;
 use graph::{Block, Found, Step};
 use kernels::Kernels;
-use tract_onnx::pb::{GraphProto, ModelProto, NodeProto};
-use tract_onnx::prelude::*;
+use tract_onnx::pb::tensor_shape_proto::dimension;
+use tract_onnx::pb::{NodeProto, ValueInfoProto, type_proto};
+use tract_onnx::tract_core::internal::*;
+use tract_onnx::tract_core::ops::array::TypedConcat;
 
 use super::embeddings::{Bag, Characters, Embeddings};
 use super::heads::Heads;
@@ -16,36 +18,44 @@ use super::operator::Fused;
 use super::parameters::Parameters;
 use super::transformer::{FeedForward, SelfAttention};
 
-/// Far more than any network needs, and few enough for tract to analyse quickly.
-const MAX_NODES: usize = 2000;
+/// The most operators, and the most values that they give for one step. BERT-large would need 50 and about 50,000.
+const MAX_OPERATORS: usize = 128;
+const MAX_TOTAL_WIDTH: i64 = 1 << 16;
 
-/// What a block is called until tract has read the graph and our operator takes its place.
-const PLACEHOLDER: &str = "TamizBlock";
-
-pub fn build(model: &Model, kernels: Kernels) -> Result<Arc<TypedRunnableModel>> {
-    let steps = graph::recognise(model);
-    ensure!(steps.len() <= MAX_NODES, "it has more than {MAX_NODES} nodes");
-    let (mut nodes, mut operators) = (Vec::new(), Vec::new());
-    for (number, step) in steps.into_iter().enumerate() {
-        let name = format!("node {number}");
-        nodes.push(match step {
-            Step::Node(node) => NodeProto { name, ..node.clone() },
-            Step::Block(found) => {
-                operators.push((name.clone(), fuse(&found, kernels)?));
-                let [input, output] =
-                    [found.inputs, found.outputs].map(|all| all.into_iter().map(Into::into).collect());
-                NodeProto { name, op_type: PLACEHOLDER.into(), input, output, ..NodeProto::default() }
-            }
-        });
+pub fn build(model: &Model, kernels: Kernels) -> TractResult<Arc<TypedRunnableModel>> {
+    let (mut plan, mut outlets, mut total_width) = (TypedModel::default(), HashMap::new(), 0);
+    ensure!(model.graph.input.len() <= 3, "it has more than three inputs");
+    for (number, input) in model.graph.input.iter().enumerate() {
+        let shape = shape(input, &plan.symbols.sym("tokens")).context("one of its inputs has no shape")?;
+        outlets.insert(input.name.as_str(), plan.add_source(format!("input {number}"), i64::fact(shape))?);
     }
-    let mut plan = tract_onnx::onnx().model_for_proto_model(&outline(model, nodes)?)?;
-    for (name, operator) in operators {
-        plan.node_by_name_mut(name)?.op = operator.into();
+    let outlet = |outlets: &HashMap<&str, OutletId>, name: &str| {
+        outlets.get(name).copied().with_context(|| format!("nothing gives its value {name:?}"))
+    };
+    for (number, step) in graph::recognise(model).enumerate() {
+        ensure!(number < MAX_OPERATORS, "it has more than {MAX_OPERATORS} blocks");
+        let (operator, inputs, outputs): (Box<dyn TypedOp>, _, _) = match step {
+            Step::Block(found) => (fuse(&found, kernels)?.into(), found.inputs, found.outputs),
+            Step::Node(node) => (concatenation(node)?.into(), names(&node.input), names(&node.output)),
+        };
+        let inputs = inputs.iter().map(|name| outlet(&outlets, name)).collect::<TractResult<Vec<_>>>()?;
+        if operator.as_op().is::<TypedConcat>() {
+            let is_states =
+                |&input| plan.outlet_fact(input).is_ok_and(|fact| fact.rank() == 3 && fact.datum_type.is_float());
+            ensure!(!inputs.is_empty() && inputs.iter().all(is_states), "it concatenates something other than states");
+        }
+        for (name, wire) in outputs.into_iter().zip(plan.wire_node(format!("step {number}"), operator, &inputs)?) {
+            total_width += plan.outlet_fact(wire)?.shape.last().map_or(Ok(0), TDim::to_i64)?;
+            ensure!(total_width <= MAX_TOTAL_WIDTH, "its states are too wide");
+            outlets.insert(name, wire);
+        }
     }
-    plan.into_optimized()?.into_runnable()
+    let [logits, emissions] = &model.graph.output[..] else { bail!("it does not have two outputs") };
+    plan.select_output_outlets(&[outlet(&outlets, &logits.name)?, outlet(&outlets, &emissions.name)?])?;
+    TypedRunnableModel::new(plan)
 }
 
-fn fuse(found: &Found<'_>, kernels: Kernels) -> Result<Fused> {
+fn fuse(found: &Found<'_>, kernels: Kernels) -> TractResult<Fused> {
     let parameters = Parameters { found, kernels };
     Ok(match found.block {
         Block::Embeddings { epsilon } => Fused::new(Embeddings::new(&parameters, epsilon)?),
@@ -59,27 +69,25 @@ fn fuse(found: &Found<'_>, kernels: Kernels) -> Result<Fused> {
     })
 }
 
-/// The model with these nodes, and with only the tensors that they read: tract copies each one that it is given.
-fn outline(model: &Model, nodes: Vec<NodeProto>) -> Result<ModelProto> {
-    let graph = &model.graph;
-    let read: HashSet<&String> = nodes.iter().flat_map(|node| &node.input).collect();
-    let tensors: Vec<_> = graph.initializer.iter().filter(|tensor| read.contains(&tensor.name)).collect();
-    tensors.iter().try_for_each(|tensor| tensor.shape().map(drop))?;
+fn concatenation(node: &NodeProto) -> TractResult<TypedConcat> {
+    let along_states = matches!(&node.attribute[..], [axis] if axis.name == "axis" && axis.i == 2);
+    ensure!(
+        node.op_type == "Concat" && along_states,
+        "its operator {:?} is in no block that this version knows",
+        node.op_type
+    );
+    Ok(TypedConcat::new(2))
+}
 
-    let mut known: HashSet<&String> = tensors.iter().map(|tensor| &tensor.name).collect();
-    known.extend(graph.input.iter().map(|input| &input.name));
-    for node in &nodes {
-        ensure!(node.input.iter().all(|name| name.is_empty() || known.contains(name)), "{} lacks an input", node.name);
-        ensure!(
-            node.output.iter().all(|name| !name.is_empty() && known.insert(name)),
-            "{} has a bad output",
-            node.name
-        );
-    }
-    ensure!(graph.output.iter().all(|output| known.contains(&output.name)), "nothing gives one of its outputs");
+fn names(names: &[String]) -> Vec<&str> {
+    names.iter().map(String::as_str).collect()
+}
 
-    let initializer = tensors.into_iter().map(Into::into).collect();
-    let (input, output) = (graph.input.clone(), graph.output.clone());
-    let graph = Some(GraphProto { node: nodes, initializer, input, output, ..GraphProto::default() });
-    Ok(ModelProto { graph, opset_import: model.opset_import.clone(), ..ModelProto::default() })
+fn shape(input: &ValueInfoProto, tokens: &Symbol) -> Option<TVec<TDim>> {
+    let type_proto::Value::TensorType(tensor) = input.r#type.as_ref()?.value.as_ref()?;
+    let sizes = tensor.shape.as_ref()?.dim.iter().map(|size| match size.value.as_ref()? {
+        dimension::Value::DimValue(size) => u16::try_from(*size).ok().map(|size| usize::from(size).into()),
+        dimension::Value::DimParam(_) => Some(tokens.into()),
+    });
+    sizes.collect()
 }

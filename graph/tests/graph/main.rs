@@ -14,7 +14,7 @@ fn model((architecture, weights): &(Architecture, Weights)) -> Model {
 }
 
 fn loose_nodes(model: &Model) -> Vec<&str> {
-    let nodes = recognise(model).into_iter().filter_map(|step| match step {
+    let nodes = recognise(model).filter_map(|step| match step {
         Step::Node(node) => Some(node.op_type.as_str()),
         Step::Block(_) => None,
     });
