@@ -65,6 +65,8 @@ pub struct Origin {
 pub struct Mismatch {
     pub origin: Origin,
     pub span: (usize, usize),
+    /// What the text has at those offsets.
+    pub found: String,
     pub quote: String,
     /// Where the quoted words were found and marked instead. If nowhere, the span was left out.
     pub moved_to: Option<(usize, usize)>,

@@ -45,7 +45,7 @@ pub fn check(examples: &[Example], rules: Rules, findings: &mut Findings) {
 fn check_quotes(examples: &[Example], findings: &mut Findings) {
     let mut lost: Vec<&Mismatch> = Vec::new();
     for example in examples {
-        for mismatch @ Mismatch { origin, span, quote, moved_to } in &example.mismatches {
+        for mismatch @ Mismatch { origin, span, found, quote, moved_to } in &example.mismatches {
             let outcome = match moved_to {
                 Some((start, end)) => format!("moved to {start}..{end}"),
                 None => {
@@ -53,8 +53,7 @@ fn check_quotes(examples: &[Example], findings: &mut Findings) {
                     "left out".to_owned()
                 }
             };
-            let found = excerpt(&example.slice(*span));
-            let detail = format!("{}..{} is {found}, not {}; {outcome}", span.0, span.1, excerpt(quote));
+            let detail = format!("{}..{} is {}, not {}; {outcome}", span.0, span.1, excerpt(found), excerpt(quote));
             findings.add(Problem::MisquotedSpan, origin, detail);
         }
     }
