@@ -72,14 +72,15 @@ impl Kernels {
     }
 }
 
-/// Writes `count` rows as the first columns of `turned [_, padded]`, and zeros in the others.
+/// Writes `count` rows as the columns of `turned [_, padded]`, and the last of them again in any spare column.
 fn turn(rows: &[f32], stride: usize, count: usize, turned: &mut [f32], padded: usize) {
-    for (column, line) in turned.chunks_exact_mut(padded).enumerate() {
-        let (line, padding) = line.split_at_mut(count);
-        for (row, value) in line.iter_mut().enumerate() {
-            *value = rows[row * stride + column];
+    let (depth, turned) = (turned.len() / padded, turned.as_chunks_mut::<4>().0);
+    for group in 0..padded / 4 {
+        let row = |index: usize| &rows[(4 * group + index).min(count - 1) * stride..][..depth];
+        let (a, b, c, d) = (row(0), row(1), row(2), row(3));
+        for at in 0..depth {
+            turned[at * (padded / 4) + group] = [a[at], b[at], c[at], d[at]];
         }
-        padding.fill(0.0);
     }
 }
 

@@ -104,7 +104,7 @@ impl EvalOp for Fused {
     fn eval(&self, _: &EvalContext, inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
         let steps = self.steps(&TVec::from_iter(inputs.iter().map(|input| (input.datum_type(), input.shape()))))?;
         ensure!((1..=MAX_STEPS).contains(&steps), "a window must have from 1 to {MAX_STEPS} tokens");
-        let outputs = self.outputs.iter().map(|port| Tensor::zero_aligned::<f32>(&port.shape(&steps), 64));
+        let outputs = self.outputs.iter().map(|port| Tensor::zero_aligned_dt(DatumType::F32, &port.shape(&steps), 64));
         let mut outputs: TVec<Tensor> = outputs.collect::<TractResult<_>>()?;
         let mut views = outputs.iter_mut().map(Tensor::try_as_plain_ram_mut).collect::<TractResult<Vec<_>>>()?;
         let mut slices = views.iter_mut().map(|view| view.as_slice_mut()).collect::<TractResult<Vec<_>>>()?;
