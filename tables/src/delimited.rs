@@ -6,7 +6,7 @@ use crate::records::Dialect;
 use crate::row::filled;
 use crate::{Columns, Fault, Options, Row};
 
-pub(crate) const SEPARATORS: &[char] = &[',', ';', '\t', '|'];
+const SEPARATORS: &[char] = &[',', ';', '\t', '|'];
 
 pub(crate) struct Delimited<'r> {
     lines: Lines<'r>,
@@ -19,10 +19,11 @@ pub(crate) struct Delimited<'r> {
 }
 
 impl<'r> Delimited<'r> {
-    pub fn new(mut lines: Lines<'r>, separators: &[char], options: &Options) -> Result<Self, (u64, Fault)> {
+    /// A header with an expected name shows the separator. Failing that it is `usual`, or else the likeliest.
+    pub fn new(mut lines: Lines<'r>, usual: Option<char>, options: &Options) -> Result<Self, (u64, Fault)> {
         lines.skip_blank();
-        let named = options.header.then(|| named_header(&mut lines, separators, options)).flatten();
-        let (offset, mut dialect) = named.unwrap_or_else(|| likeliest_layout(&mut lines, separators, options));
+        let named = options.header.then(|| named_header(&mut lines, options)).flatten();
+        let (offset, mut dialect) = named.unwrap_or_else(|| likeliest_layout(&mut lines, usual, options));
         let (mut names, mut header_line) = (Vec::new(), None);
         if let Some(record) = dialect.record(&mut lines, offset).filter(|_| options.header) {
             // A header that cannot be read would be taken for a title, and the first row for the header.
@@ -87,8 +88,8 @@ fn cells_at(lines: &mut Lines<'_>, offset: usize, dialect: Dialect) -> Vec<Strin
 }
 
 /// The first line that has an expected name. It reads one row beyond that, so a stream is not held up.
-fn named_header(lines: &mut Lines<'_>, separators: &[char], options: &Options) -> Option<(usize, Dialect)> {
-    let dialects = || separators.iter().copied().map(Some).chain([None]).map(|separator| dialect(separator, options));
+fn named_header(lines: &mut Lines<'_>, options: &Options) -> Option<(usize, Dialect)> {
+    let dialects = || SEPARATORS.iter().copied().map(Some).chain([None]).map(|separator| dialect(separator, options));
     (0..DEPTH).find_map(|offset| {
         // Where no separator splits the line, the last dialect wins the tie: the file has one column.
         let (dialect, cells) = known_row(lines, offset, dialects(), options)?;
@@ -112,7 +113,7 @@ fn known_row(
 }
 
 /// Where no name is known: the separator that gives the most rows of one width, and the first full row.
-fn likeliest_layout(lines: &mut Lines<'_>, separators: &[char], options: &Options) -> (usize, Dialect) {
+fn likeliest_layout(lines: &mut Lines<'_>, usual: Option<char>, options: &Options) -> (usize, Dialect) {
     let mut sample = |dialect: Dialect| {
         let (mut rows, mut offset) = (Vec::new(), 0);
         while let Some(record) = (offset < DEPTH).then(|| dialect.record(lines, offset)).flatten() {
@@ -121,13 +122,12 @@ fn likeliest_layout(lines: &mut Lines<'_>, separators: &[char], options: &Option
         }
         rows
     };
-    let scored = separators.iter().filter_map(|&separator| {
+    let scored = SEPARATORS.iter().filter_map(|&separator| {
         let rows = sample(dialect(Some(separator), options));
         let (width, times) = header::commonest(rows.iter().map(|(_, cells)| cells.len()).filter(|&width| width > 1))?;
         (2 * times >= rows.len()).then_some((times, width, separator))
     });
-    let separator = scored.max().map(|(.., separator)| separator);
-    let dialect = dialect(if let [only] = separators { Some(*only) } else { separator }, options);
+    let dialect = dialect(usual.or_else(|| scored.max().map(|(.., separator)| separator)), options);
     let rows = sample(dialect);
     let first = header::first_full_row(rows.iter().map(|(_, cells)| &cells[..]));
     (rows.get(first).map_or(0, |&(offset, _)| offset), dialect)

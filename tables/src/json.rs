@@ -9,7 +9,7 @@ use crate::{Columns, Fault, Row};
 
 pub(crate) fn row(line: u64, text: &str) -> Result<Row, Fault> {
     // Files that were joined end to end have a byte-order mark where each began.
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*with_null_for_nan(text.trim_start_matches('\u{feff}'));
     let Members(members) = serde_json::from_str(text).map_err(fault)?;
     let mut row = Row::new(line, Columns::new(members.iter().map(|(key, _)| key.clone())), Vec::new());
     for (index, (_, value)) in members.iter().enumerate() {
@@ -25,6 +25,20 @@ pub(crate) fn row(line: u64, text: &str) -> Result<Row, Fault> {
     }
     row.json = Some(text.into());
     Ok(row)
+}
+
+/// Python writes a missing number as `NaN`, which JSON does not have. That must not cost the row's message.
+fn with_null_for_nan(text: &str) -> String {
+    let (mut json, mut rest, mut in_string) = (String::with_capacity(text.len()), text, false);
+    while let Some(character) = rest.chars().next() {
+        let word = ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| !in_string && rest.starts_with(word));
+        let is_escape = in_string && (rest.starts_with("\\\"") || rest.starts_with("\\\\"));
+        let length = word.map_or(character.len_utf8() + usize::from(is_escape), str::len);
+        json.push_str(if word.is_some() { "null" } else { &rest[..length] });
+        in_string ^= character == '"';
+        rest = &rest[length..];
+    }
+    json
 }
 
 fn fault(error: serde_json::Error) -> Fault {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use encoding_rs::Encoding;
 
-use crate::delimited::{self, Delimited, SEPARATORS};
+use crate::delimited::{self, Delimited};
 use crate::lines::Lines;
 use crate::{Columns, Row, RowError, TEXT_NAMES, json};
 
@@ -21,7 +21,7 @@ pub enum Format {
     Jsonl,
     /// Cells between commas, semicolons, tabs or bars, whichever the file uses.
     Csv,
-    /// Cells between tabs. A quote is an ordinary character unless it properly encloses a cell.
+    /// The same, but tabs unless the header shows otherwise. With tabs, a quote is text unless it encloses one cell.
     Tsv,
     /// An Excel workbook. It needs the feature `xlsx`.
     Xlsx,
@@ -118,7 +118,7 @@ impl<'r> Table<'r> {
             }
             Format::Jsonl => Source::Json(lines),
             _ => {
-                let table = Delimited::new(lines, if format == Format::Tsv { &['\t'] } else { SEPARATORS }, options);
+                let table = Delimited::new(lines, (format == Format::Tsv).then_some('\t'), options);
                 Source::Delimited(table.map_err(|(line, fault)| RowError { file: name.into(), line, fault })?)
             }
         };

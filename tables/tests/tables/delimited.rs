@@ -28,7 +28,9 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "text\n\"náuseas, ay\"\n\"ok\"\n",
     ];
     for file in files {
-        assert_eq!(texts("a.CSV", file), ["náuseas, ay", "ok"], "{file:?}");
+        for name in ["a.CSV", "a.tsv"] {
+            assert_eq!(texts(name, file), ["náuseas, ay", "ok"], "{name}: {file:?}");
+        }
     }
 }
 

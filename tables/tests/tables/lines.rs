@@ -84,6 +84,13 @@ fn json_numbers_keep_every_digit() {
 }
 
 #[test]
+fn a_number_that_python_could_not_write_is_empty() {
+    let file = r#"{"age": NaN, "text": "\"NaN\\", "dose": -Infinity}"#;
+    let row = Table::read("a.jsonl", file.as_bytes(), &Options::default()).unwrap().next().unwrap().unwrap();
+    assert_eq!(row.cells, ["", "\"NaN\\", ""]);
+}
+
+#[test]
 fn a_malformed_json_line_costs_only_itself_and_is_not_quoted() {
     let read = outcomes("a.jsonl", "{\"text\": \"cut\n\"secret\"\n{\"text\":\"\\ud83d\"}\n\u{feff}{\"text\":\"ok\"}\n");
     assert!(read[..3].iter().all(|(_, text)| matches!(text, Err(Fault::Json(why)) if !why.contains("secret"))));
