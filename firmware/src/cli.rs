@@ -1,6 +1,7 @@
 //! The command line. Each command has a file, with its arguments and their `run`.
 
 mod bundle;
+mod fields;
 mod input;
 mod manual;
 mod model;
@@ -52,7 +53,6 @@ impl Command {
 impl Cli {
     /// Runs the command, and reports any error on standard error.
     pub fn run(self) -> ExitCode {
-        quieten_tract();
         match self.command.run() {
             Ok(status) => status,
             Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -67,14 +67,4 @@ impl Cli {
 /// Whether whoever reads the output has stopped, as `head` does.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// tract panics on some malformed graphs. The engine catches that and gives an error, which is all that a user needs.
-fn quieten_tract() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|location| location.file().contains("tract-")) {
-            usual(panic);
-        }
-    }));
 }

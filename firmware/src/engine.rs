@@ -6,13 +6,15 @@ mod message;
 pub mod probes;
 mod recall;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
 use lexicon::DangerSigns;
 use lexicon::concepts::Concepts;
-use shared::bundle::{Bundle, Tag};
+use shared::bundle::{Bundle, MAGIC, Tag};
 use shared::compounds::Compounds;
 use shared::manifest::Manifest;
 use shared::marks::Lists;
@@ -26,6 +28,9 @@ use crate::network::{Inputs, Network};
 
 /// The most code points in one message.
 pub const MAX_CHARACTERS: usize = 100_000;
+
+/// The most bytes in a bundle that is loaded from a file.
+pub const MAX_BUNDLE_BYTES: u64 = 1 << 30;
 
 /// A loaded model. It can be shared between threads; each message runs on the thread that asks for it.
 pub struct Engine {
@@ -76,7 +81,7 @@ impl Engine {
 
     /// Loads a bundle from a file.
     pub fn open(path: &Path) -> Result<Self> {
-        let load = || Self::from_bytes(std::fs::read(path)?);
+        let load = || Self::from_bytes(read_bundle(path)?);
         load().with_context(|| format!("cannot load {}", path.display()))
     }
 
@@ -139,4 +144,16 @@ impl Engine {
         }
         Ok(reading)
     }
+}
+
+/// Refuses a file of another kind, or an oversized one, before reading it.
+fn read_bundle(path: &Path) -> Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    ensure!(bytes == MAGIC, shared::Error::NotABundle);
+    let size = file.metadata()?.len();
+    ensure!(size <= MAX_BUNDLE_BYTES, "the bundle is larger than 1 GiB; export a smaller model");
+    bytes.try_reserve_exact(size as usize)?;
+    file.take(MAX_BUNDLE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

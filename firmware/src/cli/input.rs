@@ -10,8 +10,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use serde::Serialize;
 use serde_json::value::RawValue;
-use tables::{Columns, Encoding, Fault, Format, ID_NAMES, Options, Row, RowError, TEXT_NAMES, Table};
+use tables::{Encoding, Fault, Format, Options, Row, RowError, Table};
 
+use super::fields::{ColumnOptions, Fields};
 use super::progress::Progress;
 use super::terminal::note;
 
@@ -27,15 +28,8 @@ pub struct Input {
     /// The files' format [default: by the extension, or else by the first line]
     #[arg(long, value_name = "FORMAT")]
     input_format: Option<InputFormat>,
-    /// The column or key that holds the message [default: text, message, mensaje or the like]
-    #[arg(long, value_name = "COLUMN")]
-    text_column: Option<String>,
-    /// The column or key that identifies the message [default: id or the like]
-    #[arg(long, value_name = "COLUMN")]
-    id_column: Option<String>,
-    /// The table has no header; give its columns by number, from 1
-    #[arg(long, requires = "text_column")]
-    no_header: bool,
+    #[command(flatten)]
+    columns: ColumnOptions,
     /// The encoding of files without a byte-order mark, such as windows-1252 [default: utf-8]
     #[arg(long, value_parser = encoding)]
     encoding: Option<&'static Encoding>,
@@ -130,9 +124,10 @@ impl Input {
             InputFormat::Csv => Format::Csv,
             InputFormat::Tsv => Format::Tsv,
         });
-        let format = format.or(Format::of(path)).or(self.no_header.then_some(Format::Csv));
-        let mut options = Options { format, encoding: self.encoding, header: !self.no_header, ..Options::default() };
-        if let Some(column) = &self.text_column {
+        let format = format.or(Format::of(path)).or(self.columns.no_header.then_some(Format::Csv));
+        let mut options =
+            Options { format, encoding: self.encoding, header: !self.columns.no_header, ..Options::default() };
+        if let Some(column) = &self.columns.text_column {
             options.expected = vec![column.clone()];
         }
         let name = if path == "-" { "stdin".into() } else { path.display().to_string() };
@@ -154,17 +149,16 @@ impl Input {
         let (name, format, header) = (Arc::<str>::from(table.name()), table.format(), table.header());
         let header = header.map(|(columns, line)| (columns.clone(), line));
         let mut rows = table.peekable();
-        if format == Format::Text && self.text_column.is_some() && rows.peek().is_some() {
+        if format == Format::Text && self.columns.text_column.is_some() && rows.peek().is_some() {
             bail!("{name} is read as plain text, which has no columns\nif it is a table, add --input-format csv");
         }
         // A table's columns are looked up once, so that a wrong name is one error and not one for each row.
         let mut fields = None;
         if let Some((columns, line)) = &header {
             let sample = rows.peek().and_then(|row| row.as_ref().ok());
-            fields = Some(self.fields(columns, sample).map_err(|error| anyhow!("{name} {error}"))?);
+            fields = Some(self.columns.fields(columns, sample).map_err(|error| anyhow!("{name} {error}"))?);
             if *line > 1 {
-                progress
-                    .aside(|| note(format_args!("{name} has its header on line {line}; nothing above it is screened")));
+                progress.aside(|| note(format_args!("{name}:{line} is the header; nothing above it is screened")));
             }
         }
         if rows.peek().is_none() {
@@ -183,7 +177,7 @@ impl Input {
     }
 
     fn message(&self, row: Row, fields: Option<Fields>, place: Place, number: u64) -> Result<Message> {
-        let Fields { text, id } = fields.map_or_else(|| self.fields(&row.columns, Some(&row)), Ok)?;
+        let Fields { text, id } = fields.map_or_else(|| self.columns.fields(&row.columns, Some(&row)), Ok)?;
         ensure!(text < row.cells.len(), "has no column {}", text + 1);
         let is_nested = row.is_literal(text) && row.cell(text).starts_with(['[', '{']);
         ensure!(!is_nested, "has an array or an object as its message; make it a string");
@@ -196,53 +190,11 @@ impl Input {
         };
         Ok(Message { id, text: row.cell(text).into(), place })
     }
-
-    /// An error here is a sentence that lacks its subject.
-    fn fields(&self, columns: &Columns, sample: Option<&Row>) -> Result<Fields> {
-        let missing = |name: &str, what: &str, option: &str, example: Option<&String>| {
-            let example = example.map_or("COLUMN".into(), |name| shell_word(name));
-            anyhow!("has no column named {name:?}\nits columns are: {columns}\nname {what} with {option} {example}")
-        };
-        let find = |chosen: &Option<String>, usual: &[&str], option: &str| match chosen {
-            Some(number) if self.no_header => match number.parse::<usize>() {
-                Ok(number @ 1..) => Ok(Some(number - 1)),
-                _ => bail!("has no header, so {option} needs a number from 1"),
-            },
-            _ => columns
-                .find(chosen.as_deref().as_ref().map_or(usual, std::slice::from_ref))
-                .map_err(|error| anyhow!("is ambiguous: {error}\nname one with {option}, or rename the other")),
-        };
-        let text = find(&self.text_column, TEXT_NAMES, "--text-column")?.ok_or_else(|| {
-            let words = |&index: &usize| sample.map(|row| row.cell(index).split_whitespace().count());
-            let wordiest = (0..columns.names().len()).max_by_key(words).map(|index| &columns.names()[index]);
-            missing(self.text_column.as_deref().unwrap_or("text"), "the one to screen", "--text-column", wordiest)
-        })?;
-        match (find(&self.id_column, ID_NAMES, "--id-column")?, &self.id_column) {
-            (None, Some(name)) => Err(missing(name, "the id's", "--id-column", None)),
-            (id, _) => Ok(Fields { text, id }),
-        }
-    }
-}
-
-/// The cells of a row that make a message.
-#[derive(Clone, Copy)]
-struct Fields {
-    text: usize,
-    id: Option<usize>,
 }
 
 fn explain(error: RowError) -> anyhow::Error {
     match error.fault {
         Fault::Encoding => anyhow!("{error}, or name its encoding, as in --encoding windows-1252"),
         _ => error.into(),
-    }
-}
-
-/// A column's name as it must be typed, cut short if it is too long to be one.
-fn shell_word(name: &str) -> String {
-    match name {
-        _ if name.is_empty() || name.len() > 60 => "COLUMN".into(),
-        _ if name.chars().all(|character| character.is_alphanumeric() || character == '_') => name.into(),
-        _ => format!("'{}'", name.replace('\'', r"'\''")),
     }
 }

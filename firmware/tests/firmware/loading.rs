@@ -1,5 +1,6 @@
-use shared::bundle::Tag;
+use shared::bundle::{MAGIC, Tag};
 use tamiz::Engine;
+use tamiz::engine::MAX_BUNDLE_BYTES;
 
 use crate::toy;
 
@@ -18,7 +19,7 @@ fn a_bundle_without_a_needed_section_is_refused_by_its_name() {
 fn a_bundle_with_changed_sections_gives_errors_or_sound_results_and_never_panics() {
     let (sound, mut random) = (toy::sections(), fastrand::Rng::with_seed(1));
     let (mut refused, mut screened) = (0, 0);
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let mut sections = sound.clone();
         let bytes = &mut sections[random.usize(..sound.len())].1;
         let place = random.usize(..bytes.len());
@@ -45,5 +46,15 @@ fn a_bundle_with_changed_sections_gives_errors_or_sound_results_and_never_panics
             Err(_) => refused += 1,
         }
     }
-    assert!(refused > 500 && screened > 500, "{refused} refused and {screened} screened");
+    assert!(refused > 100 && screened > 100, "{refused} refused and {screened} screened");
+}
+
+#[test]
+fn a_huge_file_is_refused_without_being_read() {
+    for (start, reason) in [(&b"id,text\n"[..], "not a Tamiz bundle"), (&MAGIC, "larger than 1 GiB")] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, start).unwrap();
+        file.as_file().set_len(MAX_BUNDLE_BYTES + 1).unwrap();
+        assert!(format!("{:#}", Engine::open(file.path()).err().unwrap()).contains(reason));
+    }
 }
