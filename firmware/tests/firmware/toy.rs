@@ -2,20 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use prost::Message;
+use graph::{Architecture, Array, Transformer};
 use shared::bundle::{Bundle, Section, Tag};
 use shared::inputs::Layout;
 use shared::manifest::{Calibration, Flag, Manifest, OperatingPoint, SpanLabel};
+use shared::marks::{SLOT_VALUES, SLOTS};
 use shared::units::TokenId;
 use shared::vocab::{Header, Piece, Scheme, Vocab};
 use tamiz::Engine;
 use tamiz::engine::probes::Probe;
-use tract_onnx::pb::attribute_proto::AttributeType;
-use tract_onnx::pb::tensor_proto::DataType;
-use tract_onnx::pb::tensor_shape_proto::{Dimension, dimension};
-use tract_onnx::pb::{
-    self, AttributeProto, GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto, type_proto,
-};
 
 /// The most tokens in a window.
 pub const WINDOW: usize = 16;
@@ -87,55 +82,27 @@ fn vocab() -> Vec<u8> {
     bytes
 }
 
+/// A transformer of no layers, whose states are one-hot. Its pooling picks the piece with the highest logit.
 fn graph() -> Vec<u8> {
-    let table = |name: &str, values: Vec<f32>| TensorProto {
-        name: name.into(),
-        dims: vec![PIECES.len() as i64, (values.len() / PIECES.len()) as i64],
-        data_type: DataType::Float.into(),
-        raw_data: values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-        ..Default::default()
-    };
-    let node = |operator: &str, inputs: &[&str], output: &str, attribute| NodeProto {
-        op_type: operator.into(),
-        input: inputs.iter().map(|&name| name.into()).collect(),
-        output: vec![output.into()],
-        attribute,
-        ..Default::default()
-    };
-    let over_tokens = vec![
-        AttributeProto { name: "axes".into(), r#type: AttributeType::Ints.into(), ints: vec![1], ..Default::default() },
-        AttributeProto { name: "keepdims".into(), r#type: AttributeType::Int.into(), i: 0, ..Default::default() },
+    let width = PIECES.len();
+    let (logits, spread) = (PIECES.map(|piece| piece.1), ((width - 1) as f32).sqrt() / width as f32);
+    let emissions = (0..6).flat_map(|row| PIECES.map(|piece| piece.2.as_flattened()[row]));
+    let tensors: [(&str, &[usize], Vec<f32>); _] = [
+        ("embeddings.pieces", &[width, width], (0..width * width).map(|at| f32::from(at % (width + 1) == 0)).collect()),
+        ("embeddings.positions", &[128, width], vec![0.0; 128 * width]),
+        ("embeddings.marks", &[SLOTS * SLOT_VALUES, width], vec![0.0; SLOTS * SLOT_VALUES * width]),
+        ("embeddings.norm.weight", &[width], vec![spread; width]),
+        ("embeddings.norm.bias", &[width], vec![1.0 / width as f32; width]),
+        ("heads.pool.weight", &[1, width], logits.to_vec()),
+        ("heads.pool.bias", &[1], vec![0.0]),
+        ("heads.score.weight", &[1, 1], vec![1000.0]),
+        ("heads.score.bias", &[1], vec![0.0]),
+        ("heads.logits.weight", &[1, width], logits.to_vec()),
+        ("heads.logits.bias", &[1], vec![0.0]),
+        ("heads.emissions.weight", &[6, width], emissions.collect()),
+        ("heads.emissions.bias", &[6], vec![0.0; 6]),
     ];
-    let graph = GraphProto {
-        initializer: vec![
-            table("flag_table", PIECES.iter().map(|piece| piece.1).collect()),
-            table("span_table", PIECES.iter().flat_map(|piece| piece.2).flatten().collect()),
-        ],
-        node: vec![
-            node("Gather", &["flag_table", "input_ids"], "votes", Vec::new()),
-            node("ReduceMax", &["votes"], "logits", over_tokens),
-            node("Gather", &["span_table", "input_ids"], "emissions", Vec::new()),
-        ],
-        input: vec![
-            value("input_ids", DataType::Int64, &[Some(1), None]),
-            value("marks", DataType::Int64, &[Some(1), None, Some(5)]),
-        ],
-        output: vec![
-            value("logits", DataType::Float, &[Some(1), Some(1)]),
-            value("emissions", DataType::Float, &[Some(1), None, Some(6)]),
-        ],
-        ..Default::default()
-    };
-    let opset_import = vec![pb::OperatorSetIdProto { domain: String::new(), version: 17 }];
-    ModelProto { ir_version: 8, opset_import, graph: Some(graph), ..Default::default() }.encode_to_vec()
-}
-
-/// An input or an output. `None` is the token axis.
-fn value(name: &str, element: DataType, shape: &[Option<i64>]) -> ValueInfoProto {
-    let sizes =
-        shape.iter().map(|size| size.map_or(dimension::Value::DimParam("T".into()), dimension::Value::DimValue));
-    let dim = sizes.map(|size| Dimension { value: Some(size), ..Default::default() }).collect();
-    let tensor = type_proto::Tensor { elem_type: element.into(), shape: Some(pb::TensorShapeProto { dim }) };
-    let r#type = Some(pb::TypeProto { value: Some(type_proto::Value::TensorType(tensor)), ..Default::default() });
-    ValueInfoProto { name: name.into(), r#type, ..Default::default() }
+    let weights = tensors.map(|(name, shape, data)| (name.into(), Array { shape: shape.to_vec(), data }));
+    let architecture = Architecture::Transformer(Transformer { layers: 0, heads: 1, norm_epsilon: 0.0 });
+    graph::export(&architecture, &weights.into()).unwrap()
 }
