@@ -1,6 +1,8 @@
 //! The command line. Each command has a file, with its arguments and their `run`.
 
 mod bundle;
+#[cfg(feature = "server")]
+mod device;
 mod fields;
 mod input;
 mod manual;
@@ -34,6 +36,9 @@ enum Command {
     Screen(screen::Screen),
     #[command(subcommand)]
     Model(model::Model),
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    Device(device::Device),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -43,6 +48,8 @@ impl Command {
         match self {
             Self::Screen(command) => return command.run(),
             Self::Model(command) => command.run(),
+            #[cfg(feature = "server")]
+            Self::Device(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
         }?;

@@ -1,0 +1,44 @@
+// A keyboard for touch screens whose system has none. It types into the field that has the focus.
+
+import { fill, h } from "./dom.js";
+
+const LAYOUTS = {
+  letters: ["áéíóúü¿?¡!", "qwertyuiop⌫", "asdfghjklñ", "⇧zxcvbnm,.'", "# ⏎"],
+  signs: ["1234567890", "@+-/:;()%&⌫", "*=_\"$€£<>°", "[]{}\\|~^`№", "# ⏎"],
+};
+const NAMED = { "#": "123 / abc" };
+
+const board = document.getElementById("keyboard");
+const isField = (element) => element?.matches("textarea, input:is([type=text], [type=search], [type=password])");
+let [layout, capitals] = ["letters", false];
+
+function press(key) {
+  const target = document.activeElement;
+  if (key === "#") layout = layout === "letters" ? "signs" : "letters";
+  else if (key === "⌫") document.execCommand("delete");
+  else if (key === "⏎" && target.tagName === "INPUT") target.form?.requestSubmit();
+  else if (key !== "⇧") document.execCommand("insertText", false, { "⏎": "\n", "№": "#" }[key] ?? shown(key));
+  capitals = key === "⇧" && !capitals;
+  draw();
+}
+
+const shown = (key) => NAMED[key] ?? (key === "№" ? "#" : capitals ? key.toUpperCase() : key);
+
+function draw() {
+  const key = (key) => h(key === " " ? "div.key.space" : "div.key", { onclick: () => press(key) }, shown(key));
+  fill(board, LAYOUTS[layout].map((row) => h("div", {}, [...row].map(key))));
+}
+
+export function offerKeyboard() {
+  draw();
+  // The field keeps the focus while a key is pressed.
+  board.addEventListener("mousedown", (event) => event.preventDefault());
+  // The page must not move between a press and its release, so this waits for the click.
+  const follow = () => {
+    const wanted = isField(document.activeElement);
+    if (wanted && board.hidden) requestAnimationFrame(() => document.activeElement.scrollIntoView({ block: "nearest" }));
+    board.hidden = !wanted;
+  };
+  for (const event of ["click", "keyup"]) addEventListener(event, () => setTimeout(follow));
+  new MutationObserver(follow).observe(document.querySelector("main"), { childList: true });
+}

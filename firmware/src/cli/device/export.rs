@@ -1,0 +1,63 @@
+//! `tamiz export`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use store::{Catalog, Keyring, Store, files};
+
+use super::DataOption;
+use super::secrets::{self, Unlock};
+use crate::appliance::export::{self, Format};
+
+/// Write every record, for a spreadsheet or for retraining
+///
+/// In JSON Lines, `labels` and `spans` hold only what staff asserted, and the model's output is under `predicted`.
+#[derive(Args)]
+#[command(after_help = "Example: tamiz export --data clinic --format csv --encrypt --output /media/usb/march.csv.age")]
+pub struct Export {
+    #[command(flatten)]
+    data: DataOption,
+    #[command(flatten)]
+    unlock: Unlock,
+    /// The format
+    #[arg(long)]
+    format: Format,
+    /// Write this new file, in place of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Encrypt to headquarters' key, or to the recovery key; `age --decrypt` opens the file
+    #[arg(long)]
+    encrypt: bool,
+    /// Encrypt to this age public key, or to the one in this file
+    #[arg(long, value_name = "KEY", conflicts_with = "encrypt")]
+    encrypt_to: Option<String>,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let keyring = Keyring::load(&self.data.path)?;
+        let named = self.encrypt_to.as_deref().map(secrets::public_key).transpose()?;
+        let encrypt_to = named.as_ref().or(self.encrypt.then(|| keyring.recovery_key()));
+        // A message can hold commands for a terminal, and only JSON spells them out.
+        let readable = self.format == Format::Jsonl && encrypt_to.is_none();
+        ensure!(readable || self.output.is_some() || !io::stdout().is_terminal(), "name a file with --output");
+
+        let (key, store, mut catalog) = (self.unlock.key(&keyring)?, Store::open(&self.data.path)?, Catalog::default());
+        catalog.refresh(&store, &key, &[], None)?;
+        let export =
+            export::Export { store: &store, key: &key, seqs: &catalog.seqs(), format: self.format, encrypt_to };
+        match &self.output {
+            Some(path) => save(&export, path).with_context(|| format!("cannot write {}", path.display())),
+            None => export.write(&mut io::stdout().lock()),
+        }
+    }
+}
+
+/// On return the stick can be pulled out. Half an export is not left to pass for a whole one.
+fn save(export: &export::Export<'_>, path: &Path) -> Result<()> {
+    let mut file = files::create(path)?;
+    let saved = export.write(&mut file).and_then(|()| Ok(file.sync_all().and_then(|()| files::sync_name(path))?));
+    saved.inspect_err(|_| _ = files::remove(path))
+}

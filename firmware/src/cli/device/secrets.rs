@@ -1,0 +1,64 @@
+//! Gets passphrases and keys from the user. A secret is never an argument, which other users could see.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use store::{ExposeSecret, Keyring, PublicKey, Refusal, SecretKey, SecretString};
+
+/// How a command that reads messages gets the key.
+#[derive(Args)]
+pub struct Unlock {
+    /// A file whose first line is your passphrase; without it, you are asked
+    #[arg(long, value_name = "FILE")]
+    passphrase_file: Option<PathBuf>,
+    /// Unlock with the recovery key in this file instead
+    #[arg(long, value_name = "FILE", conflicts_with = "passphrase_file")]
+    recovery_key_file: Option<PathBuf>,
+}
+
+impl Unlock {
+    /// Each member's entry is tried, so no name is needed.
+    pub fn key(&self, keyring: &Keyring) -> Result<SecretKey> {
+        if let Some(path) = &self.recovery_key_file {
+            return keyring.recover(&SecretKey::parse(tables::read_to_string(path)?.into())?);
+        }
+        let passphrase = match &self.passphrase_file {
+            Some(path) => read(path)?,
+            None => ask("Your passphrase: ", "--passphrase-file")?,
+        };
+        keyring.names().find_map(|name| keyring.unlock(name, &passphrase).ok()).ok_or(Refusal::WrongPassphrase.into())
+    }
+}
+
+/// A passphrase that is being chosen. `option` is how to name its file.
+pub fn new_passphrase(file: Option<&Path>, name: &str, option: &str) -> Result<SecretString> {
+    if let Some(path) = file {
+        return read(path);
+    }
+    let (first, second) = (ask(&format!("New passphrase for {name}: "), option)?, ask("Once more: ", option)?);
+    ensure!(first.expose_secret() == second.expose_secret(), "the two differ; run the command again");
+    Ok(first)
+}
+
+/// An age public key, or a file that holds one.
+pub fn public_key(argument: &str) -> Result<PublicKey> {
+    ensure!(!argument.starts_with("AGE-SECRET"), "this is the secret key; give the public one, which begins with age1");
+    if argument.starts_with("age1") && !Path::new(argument).exists() {
+        return argument.parse();
+    }
+    let text = tables::read_to_string(Path::new(argument))?;
+    text.split_whitespace().find(|word| word.starts_with("age1")).unwrap_or_default().parse()
+}
+
+fn read(path: &Path) -> Result<SecretString> {
+    let text = SecretString::from(tables::read_to_string(path)?);
+    Ok(text.expose_secret().lines().next().unwrap_or_default().into())
+}
+
+fn ask(prompt: &str, option: &str) -> Result<SecretString> {
+    let typed = rpassword::prompt_password(prompt).ok();
+    Ok(typed
+        .with_context(|| format!("cannot ask for a passphrase here; put it in a file, and name that with {option}"))?
+        .into())
+}
