@@ -1,3 +1,4 @@
 //! Tests of the built programs, across the crates.
 
+mod appliance;
 mod default_model;

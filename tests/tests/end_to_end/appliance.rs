@@ -1,0 +1,17 @@
+//! The appliance, through its commands, its routes and its pages.
+//!
+//! A test that is ignored is the full-size form of a quick one. `make/appliance.mk` runs those.
+
+mod browser;
+mod bundles;
+mod crashes;
+mod device;
+mod export;
+mod full_disk;
+mod intake;
+mod load;
+mod pages;
+mod privacy;
+mod review;
+mod sms;
+mod updates;

@@ -1,0 +1,59 @@
+//! The staff's queue and their edits.
+
+use serde_json::{Value, json};
+
+use super::device::Device;
+
+#[test]
+fn the_queue_is_ordered_grouped_and_searched_and_offers_unflagged_messages() {
+    let device = Device::new();
+    let server = device.serve();
+    let sent = [
+        ("What time do you open tomorrow?", "+34 600 1"),
+        ("Zoloft gives me nausea", "+346002"),
+        ("У меня болит голова", "+346003"),
+        ("No puedo respirar", "+346001"),
+        ("Thanks, see you on Tuesday", "+346004"),
+    ];
+    for (text, sender) in sent {
+        server.client.post(json!({"text": text, "sender": sender})).ok();
+    }
+    let staff = server.client.staff();
+    let seqs = |records: &[Value]| records.iter().map(|record| record["seq"].as_i64().unwrap()).collect::<Vec<_>>();
+    assert_eq!(seqs(&staff.queue("limit=3")), [4, 3, 2]);
+    assert_eq!(seqs(&staff.queue("q=N%C3%81USEA")), [2]);
+    assert_eq!(seqs(&staff.queue("sender_of=1")), [4, 1]);
+
+    let page = staff.get("/v1/messages?state=new&group=true&limit=2").ok();
+    assert_eq!(seqs(page["messages"][0]["same_sender"].as_array().unwrap()), [1]);
+    assert_eq!((&page["total"], seqs(page["spot_checks"].as_array().unwrap())), (&json!(4), vec![5]));
+    let overview = staff.get("/v1/overview").ok();
+    assert!(overview["oldest_new"]["seq"] == 1 && overview["free_bytes"].as_u64() > Some(0));
+}
+
+#[test]
+fn a_stale_edit_is_refused_and_an_erased_record_is_gone() {
+    let device = Device::new();
+    let server = device.serve();
+    server.client.post(json!({"text": "Zoloft gives me nausea"})).ok();
+    let staff = server.client.staff();
+    let edit = |edit| staff.send("PATCH", "/v1/messages/1", edit);
+    let record = edit(json!({"revision": 1, "verdict": "yes"})).ok();
+    assert_eq!((&record["state"], &record["history"][0]["author"]), (&json!("new"), &json!("Ana")));
+    assert_eq!(edit(json!({"revision": 1, "state": "closed"})).status, 409);
+    assert_eq!(edit(json!({"revision": 2, "spans": {"drug": [[0, 99]]}})).status, 400);
+    assert_eq!(staff.get("/v1/counts?period=month").ok()["confirmed"], 1);
+
+    staff.send("DELETE", "/v1/messages/1?revision=2", json!({})).ok();
+    assert_eq!(staff.get("/v1/messages/1").status, 404);
+    assert!(staff.queue("q=zoloft").is_empty() && device.export().is_empty());
+}
+
+#[test]
+fn a_time_is_not_doubtful_once_staff_have_vouched_for_the_clock() {
+    let device = Device::new();
+    let server = device.serve();
+    server.client.staff().send("POST", "/v1/clock", json!({})).ok();
+    server.client.post(json!({"text": "tos"})).ok();
+    assert_eq!(device.export()[0]["time_doubtful"], false);
+}
