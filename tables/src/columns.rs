@@ -18,6 +18,9 @@ pub const TEXT_NAMES: &[&str] = &[
 pub const ID_NAMES: &[&str] =
     &["id", "identifier", "message id", "tweet id", "identificador", "id mensaje", "id del mensaje", "folio"];
 
+/// A cell of more bytes is a message, and is not worth folding in the search for the header.
+const LONGEST_NAME: usize = 1024;
+
 /// A name without its case, accents, spaces and punctuation: `Teléfono móvil` and `telefono_movil` fold alike.
 pub fn fold(name: &str) -> String {
     let plain = name.chars().filter_map(deunicode::deunicode_char).flat_map(str::chars);
@@ -34,7 +37,8 @@ pub struct Columns {
 impl Columns {
     pub(crate) fn new(names: impl IntoIterator<Item = String>) -> Self {
         let names: Arc<[String]> = names.into_iter().map(|name| name.trim().into()).collect();
-        Self { folded: names.iter().map(|name| fold(name)).collect(), names }
+        let folded = names.iter().map(|name| if name.len() <= LONGEST_NAME { fold(name) } else { String::new() });
+        Self { folded: folded.collect(), names }
     }
 
     /// The names as the file spells them.

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::MAX_ROW_BYTES;
+use crate::{MAX_CELLS, MAX_ROW_BYTES};
 
 /// Why a row could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// Its bytes are not text in the file's encoding.
     Encoding,
-    /// It is past [`MAX_ROW_BYTES`], or has more cells than a spreadsheet has columns.
+    /// It is past [`MAX_ROW_BYTES`], or [`MAX_CELLS`].
     TooLarge,
     /// A quote opens a cell and nothing closes it.
     UnclosedQuote,
@@ -33,7 +33,7 @@ impl fmt::Display for Fault {
             Self::Encoding => {
                 write!(f, "the text is not valid UTF-8; save the file as UTF-8 (in Excel, \"CSV UTF-8\")")
             }
-            Self::TooLarge => write!(f, "the row is too large (the limit is {} MiB); split it", MAX_ROW_BYTES >> 20),
+            Self::TooLarge => write!(f, "the row has over {} MiB or {MAX_CELLS} cells; split it", MAX_ROW_BYTES >> 20),
             Self::UnclosedQuote => write!(f, "a quote opens a cell and is never closed; close it or remove it"),
             Self::Width { found, expected } => write!(
                 f,

@@ -5,12 +5,15 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::{Columns, Fault, Row};
+use crate::{Columns, Fault, MAX_CELLS, Row};
 
 pub(crate) fn row(line: u64, text: &str) -> Result<Row, Fault> {
     // Files that were joined end to end have a byte-order mark where each began.
     let text = &*with_null_for_nan(text.trim_start_matches('\u{feff}'));
     let Members(members) = serde_json::from_str(text).map_err(fault)?;
+    if members.len() > MAX_CELLS {
+        return Err(Fault::TooLarge);
+    }
     let mut row = Row::new(line, Columns::new(members.iter().map(|(key, _)| key.clone())), Vec::new());
     for (index, (_, value)) in members.iter().enumerate() {
         row.cells.push(match value.get() {
@@ -49,7 +52,7 @@ fn fault(error: serde_json::Error) -> Fault {
     Fault::Json(format!("the JSON is malformed: {}", error.to_string().replace(" at line 1 column", " at byte")))
 }
 
-/// An object's members in order, the repeated ones too.
+/// An object's members in order, the repeated ones too, up to one past the limit.
 struct Members<'a>(Vec<(String, &'a RawValue)>);
 
 impl<'de> Deserialize<'de> for Members<'de> {
@@ -67,7 +70,9 @@ impl<'de> Visitor<'de> for Members<'de> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+            if self.0.len() <= MAX_CELLS {
+                self.0.push(member);
+            }
         }
         Ok(self)
     }

@@ -4,10 +4,7 @@
 //! lines, so it can refuse the one row and go on with the next.
 
 use crate::lines::Lines;
-use crate::{Fault, MAX_ROW_BYTES};
-
-/// Excel's limit.
-const MAX_CELLS: usize = 16_384;
+use crate::{Fault, MAX_CELLS, MAX_ROW_BYTES};
 
 /// What a line of lookahead is counted as beyond its text, so that blank lines too are bounded.
 const LINE_COST: usize = 16;

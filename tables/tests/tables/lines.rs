@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use tables::{Encoding, Fault, Format, MAX_ROW_BYTES, Options, Table};
+use tables::{Encoding, Fault, Format, MAX_CELLS, MAX_ROW_BYTES, Options, Table};
 
 use crate::{ok, outcomes, outcomes_with, refusal, texts};
 
@@ -88,6 +88,12 @@ fn a_number_that_python_could_not_write_is_empty() {
     let file = r#"{"age": NaN, "text": "\"NaN\\", "dose": -Infinity}"#;
     let row = Table::read("a.jsonl", file.as_bytes(), &Options::default()).unwrap().next().unwrap().unwrap();
     assert_eq!(row.cells, ["", "\"NaN\\", ""]);
+}
+
+#[test]
+fn an_object_of_endless_keys_is_refused() {
+    let file = format!("{{{}\"text\":\"one\"}}\n{{\"text\":\"two\"}}", "\"a\":1,".repeat(MAX_CELLS));
+    assert_eq!(outcomes("a.jsonl", file), [(1, Err(Fault::TooLarge)), ok(2, "two")]);
 }
 
 #[test]
