@@ -60,7 +60,7 @@ enum Gap {
     None,
     /// Up to two words.
     Short,
-    /// Up to six words, and commas.
+    /// Up to eight words, and commas.
     Long,
 }
 

@@ -27,12 +27,12 @@ pub fn sound(word: &str) -> String {
             ('c', Some('e' | 'i' | 'y')) | ('z', _) => 's',
             ('c' | 'q', _) => 'k',
             ('v', _) => 'b',
-            ('y', _) => 'i',
+            ('y', _) if word.len() > 1 => 'i',
             ('a' | 'o', Some('e')) if word.len() > 5 => continue,
             _ => letter,
         };
         match letter {
-            'p' | 't' | 'r' | 'a' => _ = letters.next_if_eq(&'h'),
+            'p' | 'r' | 'a' => _ = letters.next_if_eq(&'h'),
             'q' => _ = letters.next_if_eq(&'u'),
             _ => {}
         }

@@ -1,12 +1,14 @@
 //! `tamiz screen`.
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread::available_parallelism;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
-use clap::{Args, value_parser};
+use clap::{Args, ValueHint, value_parser};
+use lexicon::DangerSigns;
 
 use super::bundle::BundleOption;
 use super::input::{Failure, Input, Message};
@@ -45,6 +47,9 @@ pub struct Screen {
     /// Use the thresholds that caught this share of true messages on the dev set, such as 0.95
     #[arg(long, value_name = "SHARE", value_parser = share)]
     recall: Option<f32>,
+    /// A site's own danger signs, to look for beside the built-in ones
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    danger_signs: Option<PathBuf>,
     /// How many messages to screen at once; the results are the same [default: one for each core]
     #[arg(long, short = 'j', value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -95,6 +100,9 @@ impl Screen {
 
     fn engine(&self) -> Result<Engine> {
         let mut engine = self.bundle.load()?;
+        if let Some(path) = &self.danger_signs {
+            engine = engine.with_danger_signs(DangerSigns::open(path)?);
+        }
         if let Some(recall) = self.recall {
             for (flag, point) in engine.aim_for_recall(recall)? {
                 note(format_args!(

@@ -1,5 +1,6 @@
 //! Tests of the engine and of the `tamiz` program.
 
+mod annotation;
 mod engine;
 mod loading;
 mod model_command;

@@ -104,5 +104,5 @@ pub fn stem(word: &str) -> String {
         ["ing", "ed", "ando", "ados", "adas", "ado", "ada", "es", "os", "as", "s", "e", "o", "a"];
     let shortened = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() >= 4));
     let stem = shortened.unwrap_or(word);
-    if stem.len() < 4 { stem.into() } else { sound(stem) }
+    if stem.len() < 4 { stem.into() } else { sound(&stem.replace("th", "t")) }
 }

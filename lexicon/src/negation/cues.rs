@@ -130,7 +130,20 @@ fn role_named(name: &str) -> Role {
         "but" => Role::But,
         "until" => Role::Until,
         "reversal" => Role::Reversal,
-        "other" => Role::Other,
         _ => panic!("data/negation.txt has the unknown role {name:?}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_roles_share_a_phrase_or_its_sound() {
+        let has_clash = |alike: &[(Vec<String>, Role)]| {
+            alike.iter().any(|(rest, role)| alike.iter().any(|other| other.0 == *rest && other.1 != *role))
+        };
+        let clashes: Vec<_> = Cues::get().roles.0.iter().filter(|(_, alike)| has_clash(alike)).collect();
+        assert!(clashes.is_empty(), "{clashes:?}");
     }
 }

@@ -50,11 +50,12 @@ impl<'a> Matcher<'a> {
         self.starts.get(token + 1).map_or(&[], |&end| &self.words[self.starts[token]..end])
     }
 
-    /// Whether `pattern` has a match at `start` that is neither denied nor inside a match of an exception.
+    /// Whether `pattern` has a match at `start` that is not denied, and whose two ends no exception takes.
     pub fn is_reported(&self, pattern: &[Step], exceptions: &[Pattern], start: usize) -> bool {
         self.any_match(pattern, Match::at(start), &|found| {
-            let covers =
-                |exception: &Pattern, from| self.any_match(exception, Match::at(from), &|it| it.end >= found.end);
+            let covers = |exception: &Pattern, from| {
+                self.any_match(exception, Match::at(from), &|it| it.has(start) && it.has(found.end - 1))
+            };
             let mut near = start.saturating_sub(EXCEPTION_REACH)..=start;
             !self.is_denied(found) && !near.any(|from| exceptions.iter().any(|exception| covers(exception, from)))
         })
@@ -76,7 +77,7 @@ impl<'a> Matcher<'a> {
         let (most_words, strongest) = match step.gap {
             Gap::None => (0, Break::Pause),
             Gap::Short => (2, Break::Pause),
-            Gap::Long => (6, Break::Comma),
+            Gap::Long => (8, Break::Comma),
         };
         let mut places =
             (so_far.end..=so_far.end + most_words).take_while(|&at| at == so_far.start || self.reaches(at, strongest));

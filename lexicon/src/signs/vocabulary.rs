@@ -1,6 +1,8 @@
 //! The words of the patterns, and which of them a message's word can stand for.
 
-use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::spelling::{is_slip, sound};
 
@@ -17,17 +19,17 @@ pub struct Entry {
 
 #[derive(Clone, Debug)]
 pub struct Vocabulary {
-    ids: HashMap<Entry, WordId>,
+    ids: FxHashMap<Entry, WordId>,
     /// The entries by their first byte, which no typing error may change.
     by_initial: Vec<Vec<(Entry, WordId)>>,
     /// Ordinary words that are one letter away from an entry.
-    no_errors: HashSet<String>,
+    no_errors: FxHashSet<String>,
 }
 
 impl Vocabulary {
     pub fn new(no_errors: &str) -> Self {
         let no_errors = no_errors.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-        Self { ids: HashMap::new(), by_initial: vec![Vec::new(); 256], no_errors: no_errors.map(sound).collect() }
+        Self { ids: FxHashMap::default(), by_initial: vec![Vec::new(); 256], no_errors: no_errors.map(sound).collect() }
     }
 
     pub fn len(&self) -> usize {
@@ -48,7 +50,8 @@ impl Vocabulary {
         let typed = key.as_bytes();
         let Some(&initial) = typed.first() else { return };
         let may_be_error = typed.len() >= 4 && !self.no_errors.contains(key);
-        for (entry, id) in &self.by_initial[usize::from(initial)] {
+        let may_fit = |(entry, _): &&(Entry, WordId)| entry.lengths().contains(&typed.len());
+        for (entry, id) in self.by_initial[usize::from(initial)].iter().filter(may_fit) {
             let same = typed.iter().zip(entry.key.bytes()).take_while(|(one, other)| *one == other).count();
             if entry.ends_as(&typed[same..], same) || (may_be_error && entry.is_mistyped_as(typed, same)) {
                 found.push(*id);
@@ -58,6 +61,17 @@ impl Vocabulary {
 }
 
 impl Entry {
+    /// Whether it is long enough to be known with a letter added, lost or changed.
+    fn is_long(&self) -> bool {
+        self.key.len() >= 6 + usize::from(self.is_stem)
+    }
+
+    /// The lengths of the words that can stand for it.
+    fn lengths(&self) -> RangeInclusive<usize> {
+        let (length, slack) = (self.key.len(), usize::from(self.is_long()));
+        length - slack..=if self.is_stem { usize::MAX } else { length + slack }
+    }
+
     /// Whether `typed` is the entry from byte `start` on.
     fn ends_as(&self, typed: &[u8], start: usize) -> bool {
         let rest = &self.key.as_bytes()[start..];
@@ -69,7 +83,7 @@ impl Entry {
     fn is_mistyped_as(&self, typed: &[u8], same: usize) -> bool {
         let (known, typed) = (&self.key.as_bytes()[same..], &typed[same..]);
         let is_swap = matches!((known, typed), ([a, b, ..], [c, d, rest @ ..]) if a == d && b == c && self.ends_as(rest, same + 2));
-        if self.key.len() < 6 + usize::from(self.is_stem) {
+        if !self.is_long() {
             return is_swap && self.key.len() >= 5;
         }
         // A stem that lacks its last letter would match too much.

@@ -101,14 +101,20 @@ fn figures_of_speech_and_lesser_complaints_are_silent() {
         "I need a lot of blood tests",
         "cream for haemorrhoids",
         "took 20 mg tablets",
+        "took my dose then had a runny nose",
+        "her breathing is back to normal",
         "me dio un ataque de risa",
         "",
     ]);
 }
 
 #[test]
-fn an_exception_does_not_silence_the_same_sign_elsewhere() {
-    assert_found("seizure", &["had a coughing fit and then had a fit"]);
+fn an_exception_silences_nothing_but_its_own_words() {
+    assert_found("seizure", &["had a coughing fit and then had a fit", "she is fitting in her cot"]);
+    assert_found("heavy bleeding", &["on blood thinners and bleeding a lot"]);
+    assert_found("overdose", &["took 30 tablets 2 hours ago", "I gave him too much morphine"]);
+    assert_found("unresponsive", &["he won't wake up at all", "no responde a preguntas"]);
+    assert_found("suicide or self-harm", &["no quiero vivir con este dolor", "quiero morirme de una vez"]);
 }
 
 #[test]

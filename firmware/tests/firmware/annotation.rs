@@ -1,0 +1,44 @@
+use lexicon::terms::Term;
+use serde_json::json;
+use shared::bundle::Tag;
+use tamiz::Engine;
+
+use crate::program::Folder;
+use crate::toy;
+
+#[test]
+fn a_danger_sign_is_urgent_although_the_network_sees_nothing() {
+    let screening = toy::engine().screen("no puedo respirar").unwrap();
+    assert!(screening.urgent && !screening.flags["ade"].flagged);
+    assert_eq!(screening.urgent_reasons, ["trouble breathing"]);
+    assert!(!toy::engine().screen("no chest pain").unwrap().urgent);
+}
+
+#[test]
+fn the_rules_negate_the_spans_of_a_model_that_has_not_learnt_denials() {
+    let spans = toy::engine().screen("👩🏽 not on Zoloft. No nausea with Zoloft, but stomach ache").unwrap().spans;
+    let negated: Vec<_> = spans.iter().map(|span| (span.text.as_str(), span.negated)).collect();
+    assert_eq!(negated, [("Zoloft", true), ("nausea", true), ("Zoloft", false), ("stomach ache", false)]);
+}
+
+#[test]
+fn spans_are_linked_to_the_terminology_of_the_bundle() {
+    let [label, id, name, text] = ["drug", "DB01104", "sertraline", "Zoloft"].map(String::from);
+    let mut sections = toy::sections();
+    sections
+        .push((Tag::CONCEPTS, lexicon::concepts::build(&[Term { label, id, name, text, ..Term::default() }]).unwrap()));
+    let spans = Engine::from_bytes(toy::bundle(&sections)).unwrap().screen("zoloft nausea").unwrap().spans;
+    let concepts: Vec<_> = spans.iter().map(|span| &span.concept).collect();
+    assert_eq!(json!(concepts), json!([{"id": "DB01104", "name": "sertraline"}, null]));
+}
+
+#[test]
+fn a_site_adds_its_danger_signs_to_the_built_in_ones() {
+    let folder = Folder::new().with("site.txt", "[jaundice]\nyellow + eyes\n").with("bad.txt", "[jaundice]\n@eyes\n");
+    let run = folder.screen(&["--danger-signs", "site.txt", "--text", "his eyes are yellow and he fainted"]);
+    assert_eq!(run.each("urgent_reasons"), [json!(["jaundice", "fainting"])]);
+
+    let run = folder.screen(&["--danger-signs", "bad.txt", "--text", "hello"]);
+    assert_eq!((run.status, run.stdout.as_str()), (1, ""));
+    assert!(run.stderr.contains("bad.txt:2: @eyes is not defined"), "{}", run.stderr);
+}
