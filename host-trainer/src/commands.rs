@@ -1,0 +1,46 @@
+//! The command line: a file for each command.
+
+mod demonstrate;
+mod eval;
+mod gather;
+mod predict;
+mod train;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::compute::ComputeOptions;
+
+/// Trains models for Tamiz. With no command, it trains a small demonstration model from nothing.
+#[derive(Parser)]
+#[command(name = "tamiz-trainer", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten, next_help_heading = "Computing")]
+    compute: ComputeOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train a model from a recipe or a labelled file, or continue one from its bundle
+    Train(Box<train::Args>),
+    /// Score a bundle, a run or an ensemble on a labelled file
+    Eval(eval::Args),
+    /// Label a file with a bundle, a run or an ensemble
+    Predict(predict::Args),
+    /// Make an ensemble of finished runs
+    Gather(gather::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<()> {
+        match self.command {
+            None => demonstrate::run(self.compute),
+            Some(Command::Train(args)) => train::run(&args, self.compute),
+            Some(Command::Eval(args)) => eval::run(&args, self.compute),
+            Some(Command::Predict(args)) => predict::run(&args, self.compute),
+            Some(Command::Gather(args)) => gather::run(&args),
+        }
+    }
+}

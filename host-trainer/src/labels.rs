@@ -1,0 +1,134 @@
+//! The labels that a model has heads for, and how their scores are read.
+
+use anyhow::{Result, anyhow, ensure};
+use corpus::{Example, Label};
+use serde::{Deserialize, Serialize};
+use shared::crf::Crf;
+use shared::manifest::{self, Calibration, MAX_CLASSES, MAX_HEADS, MAX_VALUES, Manifest, OperatingPoint};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Labels {
+    pub flags: Vec<Flag>,
+    pub classes: Vec<Class>,
+    pub spans: Vec<SpanLabel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    pub name: String,
+    pub calibration: Calibration,
+    pub threshold: f32,
+    pub curve: Vec<OperatingPoint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Class {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpanLabel {
+    pub name: String,
+    pub threshold: f32,
+}
+
+/// What one logit stands for: a flag, or a class and one of its values.
+pub type LogitKey = (String, Option<String>);
+
+impl Labels {
+    pub fn of_manifest(manifest: &Manifest<'_>) -> Self {
+        let flags = manifest.flags.iter().map(|flag| Flag {
+            name: flag.name.into(),
+            calibration: flag.calibration,
+            threshold: flag.threshold,
+            curve: flag.curve.to_vec(),
+        });
+        let classes = manifest.classes.iter().map(|class| Class {
+            name: class.name.into(),
+            values: class.values.iter().map(ToString::to_string).collect(),
+        });
+        let spans = manifest.spans.iter().map(|span| SpanLabel { name: span.name.into(), threshold: span.threshold });
+        Self { flags: flags.collect(), classes: classes.collect(), spans: spans.collect() }
+    }
+
+    /// Adds the labels of `example` that are new.
+    pub fn add_example(&mut self, example: &Example) {
+        for (name, label) in &example.labels {
+            self.add_logit(name, if let Label::Class(value) = label { Some(value) } else { None });
+        }
+        example.spans.keys().for_each(|name| self.add_span(name));
+    }
+
+    /// Adds the labels of `other` that are new and wanted.
+    pub fn add_labels(&mut self, other: &Self, wanted: impl Fn(&str) -> bool) {
+        for (name, value) in other.logit_keys().iter().filter(|(name, _)| wanted(name)) {
+            self.add_logit(name, value.as_ref());
+        }
+        other.spans.iter().filter(|span| wanted(&span.name)).for_each(|span| self.add_span(&span.name));
+    }
+
+    fn add_logit(&mut self, name: &str, value: Option<&String>) {
+        match (value, self.classes.iter_mut().find(|class| class.name == name)) {
+            (None, _) if self.flags.iter().all(|flag| flag.name != name) => {
+                let (calibration, curve) = (Calibration::NONE, Vec::new());
+                self.flags.push(Flag { name: name.into(), calibration, threshold: 0.5, curve });
+            }
+            (Some(value), None) => self.classes.push(Class { name: name.into(), values: vec![value.clone()] }),
+            (Some(value), Some(class)) if !class.values.contains(value) => class.values.push(value.clone()),
+            _ => {}
+        }
+    }
+
+    fn add_span(&mut self, name: &str) {
+        if self.spans.iter().all(|span| span.name != name) {
+            self.spans.push(SpanLabel { name: name.into(), threshold: 0.0 });
+        }
+    }
+
+    /// What each logit stands for, in the network's order.
+    pub fn logit_keys(&self) -> Vec<LogitKey> {
+        let values = |class: &Class| {
+            class.values.iter().map(|value| (class.name.clone(), Some(value.clone()))).collect::<Vec<_>>()
+        };
+        self.flags.iter().map(|flag| (flag.name.clone(), None)).chain(self.classes.iter().flat_map(values)).collect()
+    }
+
+    /// Refuses labels that a bundle cannot hold.
+    pub fn validate(&self) -> Result<()> {
+        ensure!(*self != Self::default(), "the training data has no labels; name them with --label-column");
+        ensure!(
+            self.flags.len().max(self.spans.len()) <= MAX_HEADS,
+            "a model takes {MAX_HEADS} flags and {MAX_HEADS} span labels at most"
+        );
+        ensure!(self.classes.len() <= MAX_CLASSES, "a model takes {MAX_CLASSES} one-of-many labels at most");
+        for Class { name, values } in &self.classes {
+            ensure!(values.len() <= MAX_VALUES, "{name} has over {MAX_VALUES} values; is that column really a label?");
+            ensure!(
+                self.flags.iter().all(|flag| flag.name != *name),
+                "{name} is yes or no in some places, but has values such as {:?} in others; make them agree",
+                values[0]
+            );
+        }
+        Ok(())
+    }
+
+    /// Writes these labels into `manifest`, with one CRF for each span label.
+    pub fn describe<'a>(&'a self, crfs: &[Crf], manifest: &mut Manifest<'a>) -> Result<()> {
+        let full = || anyhow!("there are too many labels for a bundle");
+        for Flag { name, calibration, threshold, curve } in &self.flags {
+            let curve = curve.as_slice().try_into().map_err(|_| full())?;
+            let flag = manifest::Flag { name, calibration: *calibration, threshold: *threshold, curve };
+            manifest.flags.push(flag).map_err(|_| full())?;
+        }
+        for Class { name, values } in &self.classes {
+            let values: Vec<&str> = values.iter().map(String::as_str).collect();
+            let class = manifest::Class { name, values: values.as_slice().try_into().map_err(|_| full())? };
+            manifest.classes.push(class).map_err(|_| full())?;
+        }
+        for (SpanLabel { name, threshold }, &crf) in self.spans.iter().zip(crfs) {
+            manifest.spans.push(manifest::SpanLabel { name, crf, threshold: *threshold }).map_err(|_| full())?;
+        }
+        Ok(())
+    }
+}

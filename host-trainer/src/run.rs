@@ -1,0 +1,66 @@
+//! A training run, from a recipe and its data to a folder with a model, a bundle and a report.
+
+pub mod build;
+mod checkpoint;
+pub mod data;
+pub mod finish;
+pub mod fit;
+pub mod lessons;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+
+use self::checkpoint::Checkpoint;
+use self::data::{Datasets, Set};
+use self::finish::Finished;
+use self::lessons::Lessons;
+use crate::compute::Compute;
+use crate::model::Model;
+use crate::recipe::Recipe;
+use crate::techniques::pretraining;
+use crate::{ensemble, files};
+
+/// The file that a run's bundle is written to.
+pub const BUNDLE: &str = "model.tamiz";
+
+/// Trains one model into `out`, going on from a checkpoint there if the same run was killed. The bundle is not
+/// written yet, so that the caller can still refuse it.
+pub fn train(recipe: &Recipe, data: &Datasets, out: &Path, compute: Compute) -> Result<Finished> {
+    data.check(recipe.text.rules)?;
+    ensure!(!out.join(ensemble::FILE).exists(), "{} holds an ensemble; name another folder", out.display());
+    let checkpoint = Checkpoint::claim(out, recipe, data)?;
+    files::write(&out.join("recipe.toml"), recipe.source.to_string())?;
+    eprintln!("training {} on {compute}", recipe.name);
+
+    tch::manual_seed(recipe.seed as i64);
+    let mut lessons = Lessons::new(recipe, data, compute)?;
+    let (mut model, mask) = build::model(recipe, data, &mut lessons, compute)?;
+    if !checkpoint.exists() {
+        pretrain(&mut model, mask, recipe, data)?;
+    }
+    model.network.weights.retain(|name, _| !name.starts_with("mlm."));
+    let history = fit::fit(&mut model, &lessons, recipe, &data.dev, &checkpoint)?;
+    let finished = finish::finish(model, recipe, data, &history, out)?;
+    checkpoint.remove()?;
+    Ok(finished)
+}
+
+/// Whether `out` holds a run of `recipe` that came to its end.
+pub fn finished(recipe: &Recipe, out: &Path) -> bool {
+    let same = files::read(&out.join("recipe.toml")).is_ok_and(|bytes| bytes == recipe.source.to_string().as_bytes());
+    same && Model::is_in(out) && !out.join("checkpoint").exists()
+}
+
+fn pretrain(model: &mut Model, mask: Option<u32>, recipe: &Recipe, data: &Datasets) -> Result<()> {
+    let mut rng = Rng::with_seed(recipe.seed);
+    for stage in &recipe.pretraining {
+        let Some(mask) = mask else { anyhow::bail!("[[pretraining]] cannot be used with start") };
+        let own = stage.data.iter().map(Set::load).collect::<Result<Vec<_>>>()?;
+        let rows = if own.is_empty() { &data.train } else { &own }.iter().flat_map(|set| &set.rows);
+        let messages = rows.map(|row| model.text.encode(&row.text)).collect::<Result<Vec<_>>>()?;
+        pretraining::run(model, mask, &messages, stage, &recipe.training, &mut rng)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! Makes the model that a run begins with.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use graph::Architecture;
+use shared::inputs::Layout;
+use shared::manifest::Calibration;
+use shared::marks::{SLOT_VALUES, SLOTS};
+use shared::words::Word;
+use tamiz::Engine;
+use tch::Tensor;
+
+use super::data::Datasets;
+use super::lessons::Lessons;
+use crate::compute::Compute;
+use crate::files::Tensors;
+use crate::labels::Labels;
+use crate::model::Model;
+use crate::network::frozen::Frozen;
+use crate::network::pass::{random, width, zeros};
+use crate::network::{Network, heads, hta, transformer};
+use crate::pretrained::Pretrained;
+use crate::recipe::{self, Recipe};
+use crate::text::{HubVocabulary, Settings, TextPath, Vocabulary, cut, lists, vectors};
+use crate::written;
+
+/// The pieces of a vocabulary that is learned from text, and of one for HTA, unless the recipe says otherwise.
+const LEARNED_PIECES: usize = 6_000;
+const HTA_PIECES: usize = 100_000;
+
+/// A network without heads.
+struct Body {
+    architecture: Architecture,
+    weights: Tensors,
+    vocabulary: Vocabulary,
+    /// The width of its states.
+    width: usize,
+    /// The id of its mask token.
+    mask: Option<u32>,
+}
+
+/// The model, and the id of its mask token if it can be pretrained.
+pub fn model(
+    recipe: &Recipe,
+    data: &Datasets,
+    lessons: &mut Lessons<'_>,
+    compute: Compute,
+) -> Result<(Model, Option<u32>)> {
+    let (mut model, mask) = match &recipe.start {
+        Some(start) => (continued(start, lessons, compute)?, None),
+        None => fresh(recipe, data, lessons, compute)?,
+    };
+    if let Some(path) = &recipe.text.concepts {
+        model.concepts = Some(lexicon::concepts::build(&lexicon::terms::read(path)?)?);
+    }
+    model.name.clone_from(&recipe.name);
+    let sources: Vec<_> = data.train.iter().map(|set| format!("{} ({} rows)", set.name, set.rows.len())).collect();
+    let lines =
+        [&model.provenance, &format!("{} learned from {}.", recipe.name, sources.join(", ")), recipe.credits.trim()];
+    model.provenance = lines.join("\n").trim().into();
+    Ok((model, mask))
+}
+
+fn continued(start: &Path, lessons: &Lessons<'_>, compute: Compute) -> Result<Model> {
+    let mut model =
+        if start.is_dir() { Model::load(start, compute)? } else { Model::from_bundle(&Engine::open(start)?, compute)? };
+    let (old, mut weights) = (model.labels.clone(), model.network.weights);
+    // The calibration goes into the weights, so that training goes on from the probabilities that the model gave.
+    for (row, flag) in (0..).zip(&mut model.labels.flags) {
+        let Calibration { scale, shift } = std::mem::replace(&mut flag.calibration, Calibration::NONE);
+        let [mut weight, mut bias] = ["heads.logits.weight", "heads.logits.bias"].map(|name| weights[name].get(row));
+        weight *= f64::from(scale);
+        bias.copy_(&(&bias * f64::from(scale) + f64::from(shift)));
+    }
+    lessons.add_labels(&mut model.labels)?;
+    heads::extend(&mut weights, &old, &model.labels);
+    model.network = Network::new(model.network.architecture, weights, model.network.frozen, compute);
+    Ok(model)
+}
+
+fn fresh(
+    recipe: &Recipe,
+    data: &Datasets,
+    lessons: &mut Lessons<'_>,
+    compute: Compute,
+) -> Result<(Model, Option<u32>)> {
+    let (text, mut labels) = (&recipe.text, Labels::default());
+    lessons.add_labels(&mut labels)?;
+    let general = written::train()?;
+    let names = lessons.terms.iter().filter(|term| term.written).map(|term| term.text.as_str());
+    let rows = data.training_rows().flat_map(|row| [Some(&row.text), row.translation.as_ref()]).flatten();
+    let texts = rows.map(String::as_str).chain(names);
+    let compounds = lists::compounds(texts.clone().filter(|_| text.compounds));
+    // The built-in messages keep general health words in a vocabulary that is cut for a small corpus.
+    let splitter = shared::compounds::Compounds::from_bytes(&compounds)?;
+    let words: Vec<Word> = texts
+        .chain(general.iter().map(|row| row.text.as_str()))
+        .flat_map(|one| splitter.words(one, text.rules))
+        .collect();
+
+    let (layout, frozen, mut body) = match (&recipe.transformer, &recipe.hta) {
+        (Some(options), _) => (Layout::Pieces, Frozen::default(), transformer_body(options, text, &words)?),
+        (None, options) => {
+            let options = options.as_ref().context("give one of [transformer], [hta] and start")?;
+            let frozen = Frozen::load(options.tagger.as_deref(), options.language_model.as_deref(), compute)?;
+            let body = hta_body(options, text, &words, &frozen)?;
+            (Layout::Words, frozen, body)
+        }
+    };
+    body.weights.extend(heads::untrained(&labels, body.width));
+    let settings = Settings { rules: text.rules, layout, window: text.window };
+    let model = Model {
+        name: String::new(),
+        text: TextPath { settings, vocabulary: body.vocabulary, compounds, lists: lessons.build_lists()? },
+        network: Network::new(body.architecture, body.weights, frozen, compute),
+        labels,
+        concepts: None,
+        provenance: String::new(),
+    };
+    Ok((model, body.mask))
+}
+
+fn transformer_body(options: &recipe::Transformer, text: &recipe::Text, words: &[Word]) -> Result<Body> {
+    // A window takes one word even if that alone is longer, and a word has up to 35 pieces.
+    let positions = usize::from(text.window).max(35) + 2;
+    let (architecture, mut weights, vocabulary, mask) = match &options.encoder {
+        Some(encoder) => {
+            let Pretrained { architecture, mut weights } = Pretrained::load(encoder, options.layers)?;
+            let (vocabulary, mask) = pretrained_vocabulary(encoder, text, text.pieces, words, &mut weights)?;
+            (architecture, weights, vocabulary, mask)
+        }
+        None => {
+            let (vocabulary, pieces) = cut::learn(words, text.pieces.unwrap_or(LEARNED_PIECES))?;
+            let (architecture, weights) =
+                transformer::untrained(options.layers.unwrap_or(2), options.width, pieces, positions);
+            (architecture, weights, vocabulary, cut::MASK)
+        }
+    };
+    let table = &weights["embeddings.positions"];
+    ensure!(
+        positions as i64 <= table.size()[0],
+        "text.window must be at most {} for this encoder",
+        table.size()[0] - 2
+    );
+    let width = width(table);
+    weights.insert("embeddings.positions".into(), table.narrow(0, 0, positions as i64).copy());
+    weights.insert("embeddings.marks".into(), zeros(&[SLOTS * SLOT_VALUES, width]));
+    Ok(Body { architecture: Architecture::Transformer(architecture), weights, vocabulary, width, mask: Some(mask) })
+}
+
+/// An encoder's vocabulary and mask token. If it is cut to `size`, so are the tables in `weights`.
+fn pretrained_vocabulary(
+    encoder: &str,
+    text: &recipe::Text,
+    size: Option<usize>,
+    words: &[Word],
+    weights: &mut Tensors,
+) -> Result<(Vocabulary, u32)> {
+    let HubVocabulary { header, mask, pieces } = HubVocabulary::load(encoder)?;
+    match (pieces.filter(|_| !text.rules.keep_spelling), size) {
+        (Some(pieces), None) => Ok((Vocabulary::new(header, pieces)?, mask)),
+        (Some(pieces), Some(size)) => {
+            let (vocabulary, rows) = cut::cut(header, mask, pieces, words, size)?;
+            for name in ["embeddings.pieces", "mlm.bias"] {
+                weights
+                    .entry(name.into())
+                    .and_modify(|table| *table = table.index_select(0, &Tensor::from_slice(&rows)));
+            }
+            Ok((vocabulary, cut::MASK))
+        }
+        (None, size) => {
+            ensure!(size.is_none(), "only a WordPiece or Unigram vocabulary can be cut, and not with keep_spelling");
+            Ok((Vocabulary::of_teacher(encoder)?, mask))
+        }
+    }
+}
+
+fn hta_body(options: &recipe::Hta, text: &recipe::Text, words: &[Word], frozen: &Frozen) -> Result<Body> {
+    let size = text.pieces.unwrap_or(HTA_PIECES);
+    let (vocabulary, table) = match (&options.vectors, &options.encoder) {
+        (Some(path), _) => vectors::read(path, size)?,
+        (None, Some(encoder)) => {
+            let mut weights = Pretrained::load(encoder, Some(0))?.weights;
+            let (vocabulary, _) = pretrained_vocabulary(encoder, text, Some(size), words, &mut weights)?;
+            (vocabulary, weights["embeddings.pieces"].shallow_clone())
+        }
+        (None, None) => {
+            let (vocabulary, pieces) = cut::learn(words, text.pieces.unwrap_or(LEARNED_PIECES))?;
+            (vocabulary, random([pieces, options.word_width.max(1)], 1.0))
+        }
+    };
+    let table = (options.word_width > 0).then(|| vectors::condition(&table, options.word_width));
+    let (mut weights, width) = hta::untrained(options, table, frozen.width());
+    weights.extend(frozen.untrained_mix());
+    let architecture = Architecture::Hta(graph::Hta { heads: options.heads, residual: options.residual });
+    Ok(Body { architecture, weights, vocabulary, width, mask: None })
+}

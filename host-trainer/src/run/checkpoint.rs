@@ -1,0 +1,102 @@
+//! Saves a run as it goes, so that a killed one resumes.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use tch::Tensor;
+
+use super::data::Datasets;
+use super::fit::Epoch;
+use crate::files::{self, Tensors};
+use crate::optimiser::AdamW;
+use crate::recipe::Recipe;
+
+/// How far a run has come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    /// The finished epochs.
+    pub history: Vec<Epoch>,
+    /// The batches done of the next epoch, and their summed loss.
+    pub batches: usize,
+    pub loss: f64,
+    /// The optimiser's steps in all.
+    pub steps: usize,
+}
+
+/// The folder `checkpoint` of a run.
+pub struct Checkpoint {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Checkpoint {
+    /// Takes `out` for this run. It refuses a folder that another run is using or was killed in.
+    pub fn claim(out: &Path, recipe: &Recipe, data: &Datasets) -> Result<Self> {
+        let folder = out.join("checkpoint");
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let lock = File::create(folder.join("lock"))?;
+        lock.try_lock().ok().with_context(|| format!("another run is using {}; name another folder", out.display()))?;
+        let checkpoint = Self { folder, _lock: lock };
+
+        let mut hasher = DefaultHasher::new();
+        recipe.source.to_string().hash(&mut hasher);
+        data.sets()
+            .flat_map(|(_, set)| &set.rows)
+            .for_each(|row| (&row.text, format!("{:?}", row.labels), &row.spans).hash(&mut hasher));
+        let path = checkpoint.folder.join("identity.json");
+        ensure!(
+            !checkpoint.exists() || files::read_json::<u64>(&path)? == hasher.finish(),
+            "{} holds an unfinished run of another recipe or other data; name another folder, or delete {}",
+            out.display(),
+            checkpoint.folder.display()
+        );
+        files::write_json(&path, &hasher.finish())?;
+        Ok(checkpoint)
+    }
+
+    fn last(&self) -> PathBuf {
+        self.folder.join("last.safetensors")
+    }
+
+    pub fn exists(&self) -> bool {
+        self.last().exists()
+    }
+
+    /// Everything goes into one file, so that its parts always belong together.
+    pub fn save(&self, weights: &Tensors, best: &Tensors, optimiser: &AdamW, progress: &Progress) -> Result<()> {
+        let progress = serde_json::to_vec(&Progress { steps: optimiser.steps, ..progress.clone() })?;
+        let mut all = Tensors::from([("progress".into(), Tensor::from_slice(&progress))]);
+        for (part, tensors) in [("weights", weights), ("best", best), ("optimiser", &optimiser.state)] {
+            all.extend(tensors.iter().map(|(name, tensor)| (format!("{part}/{name}"), tensor.shallow_clone())));
+        }
+        files::write_tensors(&self.last(), &all)
+    }
+
+    /// Puts back what [`Self::save`] was given.
+    pub fn restore(&self, weights: &mut Tensors, best: &mut Tensors, optimiser: &mut AdamW) -> Result<Progress> {
+        let _guard = tch::no_grad_guard();
+        let all = files::read_tensors(&self.last())?;
+        let device = weights["heads.logits.weight"].device();
+        for (name, tensor) in &all {
+            match name.split_once('/') {
+                Some(("weights", name)) => {
+                    weights.get_mut(name).context("the checkpoint is of another network")?.f_copy_(tensor)?
+                }
+                Some(("best", name)) => drop(best.insert(name.into(), tensor.to(device))),
+                Some((_, name)) => drop(optimiser.state.insert(name.into(), tensor.to(device))),
+                None => {}
+            }
+        }
+        let progress = all.get("progress").context("the checkpoint is damaged")?;
+        let progress: Progress = serde_json::from_slice(&Vec::<u8>::try_from(progress)?)?;
+        optimiser.steps = progress.steps;
+        Ok(progress)
+    }
+
+    pub fn remove(self) -> Result<()> {
+        Ok(fs::remove_dir_all(&self.folder)?)
+    }
+}

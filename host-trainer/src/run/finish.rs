@@ -1,0 +1,102 @@
+//! Ends a run: exports the model, sets its thresholds through the firmware's engine, scores it and reports.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use corpus::Role;
+use corpus::metrics::Scores;
+use tamiz::{Engine, Screening};
+
+use super::BUNDLE;
+use super::data::{Datasets, Set};
+use super::fit::Epoch;
+use crate::export::{self, Export};
+use crate::files;
+use crate::labels::Labels;
+use crate::model::Model;
+use crate::predictor::{self, as_examples};
+use crate::recipe::Recipe;
+use crate::thresholds::{self, Dev};
+
+/// A run whose model and report are saved.
+pub struct Finished {
+    /// Its bundle, if the device can run it.
+    pub engine: Option<Engine>,
+}
+
+impl Finished {
+    /// Writes the bundle, if there is one.
+    pub fn publish(&self, out: &Path) -> Result<()> {
+        if let Some(engine) = &self.engine {
+            files::write(&out.join(BUNDLE), engine.bytes())?;
+            eprintln!("wrote {} ({:.1} MB)", out.join(BUNDLE).display(), engine.bytes().len() as f64 / 1e6);
+        }
+        Ok(())
+    }
+}
+
+/// One dev or test set, with the results of the f32 network and of the bundle.
+struct Evaluation<'a> {
+    role: Role,
+    set: &'a Set,
+    float: Vec<Screening>,
+    int8: Option<Vec<Screening>>,
+}
+
+pub(super) fn finish(
+    mut model: Model,
+    recipe: &Recipe,
+    data: &Datasets,
+    history: &[Epoch],
+    out: &Path,
+) -> Result<Finished> {
+    model.network.compute = model.network.compute.in_f32();
+    let obstacle = Export::obstacle(&model).inspect(|why| eprintln!("there will be no bundle of this model: {why}"));
+    let export = obstacle.is_none().then(|| Export::new(&model)).transpose()?;
+    let draft = |model: &Model| export.as_ref().map(|export| export.bundle(model, "", &[])).transpose();
+
+    let dev = match draft(&model)? {
+        Some(engine) => Dev::read(&data.dev, |texts| texts.iter().map(|text| engine.read(text)).collect())?,
+        None => Dev::read(&data.dev, |texts| model.read(texts))?,
+    };
+    thresholds::set(&mut model, &dev, &recipe.training)?;
+    model.save(out)?;
+
+    let engine = draft(&model)?;
+    let mut evaluations = Vec::new();
+    for (role, set) in data.sets().filter(|(role, _)| *role != Role::Train) {
+        let int8 = engine.as_ref().map(|engine| set.rows.iter().map(|row| engine.screen(&row.text)).collect());
+        evaluations.push(Evaluation {
+            role,
+            set,
+            float: predictor::screen(&model, &set.rows)?,
+            int8: int8.transpose()?,
+        });
+    }
+    let float_scores = summary(&model.labels, &evaluations, false)?;
+    let int8_scores = summary(&model.labels, &evaluations, true)?;
+    files::write(&out.join("scores.txt"), [float_scores.as_str(), &int8_scores].concat())?;
+    eprint!("{}", if engine.is_some() { &int8_scores } else { &float_scores });
+    // The report is written here, from `history` and `evaluations`.
+    files::write_json(&out.join("history.json"), &history)?;
+
+    let engine =
+        export.zip(engine).map(|(export, draft)| export.bundle(&model, &int8_scores, &export::probes(&draft)?));
+    Ok(Finished { engine: engine.transpose()? })
+}
+
+/// A line for each label of each set.
+fn summary(labels: &Labels, evaluations: &[Evaluation<'_>], of_bundle: bool) -> Result<String> {
+    let mut text = String::new();
+    for Evaluation { role, set, float, int8 } in evaluations {
+        let Some(results) = (if of_bundle { int8.as_ref() } else { Some(float) }) else { continue };
+        let mut scores = Scores::new(set.rows.iter().zip(&as_examples(labels, &set.rows, results)));
+        // Danger signs come from the firmware's rules, and not from the network.
+        scores.flags.retain(|name, _| of_bundle || name != "urgent");
+        for line in scores.to_string().lines() {
+            writeln!(text, "{role} {}, {}: {line}", set.name, if of_bundle { "int8" } else { "f32" })?;
+        }
+    }
+    Ok(text)
+}

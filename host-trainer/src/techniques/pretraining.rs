@@ -1,0 +1,89 @@
+//! Continued pre-training: masked language modelling on the task's or the domain's text.
+
+use anyhow::{Result, bail};
+use fastrand::Rng;
+use graph::Architecture;
+use tamiz::engine::Message;
+use tch::{Kind, Tensor};
+
+use crate::batch::{Batch, group};
+use crate::files::Tensors;
+use crate::model::Model;
+use crate::network::pass::{Pass, add_linear, add_norm, width, zeros};
+use crate::network::transformer;
+use crate::optimiser::AdamW;
+use crate::progress;
+use crate::recipe::{Pretraining, Training};
+
+/// The share of tokens to predict. Of those, 80% are masked, 10% replaced at random and 10% left.
+const CHOSEN: f64 = 0.15;
+
+/// Gives `weights` a new head if the checkpoint came without one.
+pub fn add_head(weights: &mut Tensors) {
+    let (pieces, width) = (weights["embeddings.pieces"].size()[0] as usize, width(&weights["embeddings.pieces"]));
+    let mut head = Tensors::from([("mlm.bias".into(), zeros(&[pieces]))]);
+    add_linear(&mut head, "mlm.dense", width, width);
+    add_norm(&mut head, "mlm.norm", width);
+    for (name, weight) in head {
+        let weight = weight.to(weights["embeddings.pieces"].device());
+        weights.entry(name).or_insert(weight);
+    }
+}
+
+/// The mean loss on tokens of `batch` that libtorch's generator chooses. `mask` is the id of the mask token.
+pub fn loss(model: &Model, pass: &Pass<'_>, batch: &Batch<'_>, mask: u32) -> Result<Tensor> {
+    let Architecture::Transformer(shape) = &model.network.architecture else {
+        bail!("only a transformer can be pretrained")
+    };
+    let (header, table) = (model.text.vocabulary.header(), pass.weight("embeddings.pieces"));
+    let ordinary = batch
+        .present
+        .logical_and(&batch.ids.ne(i64::from(header.begin)))
+        .logical_and(&batch.ids.ne(i64::from(header.end)));
+    let draws =
+        Tensor::rand(batch.ids.size(), (Kind::Float, batch.ids.device())).masked_fill(&ordinary.logical_not(), 1.0);
+    let chosen = draws.le_tensor(&draws.min().clamp_min(CHOSEN));
+    let ids = batch.ids.randint_like(table.size()[0]).where_self(&draws.lt(0.9 * CHOSEN), &batch.ids);
+    let ids = ids.masked_fill(&draws.lt(0.8 * CHOSEN), i64::from(mask));
+
+    // The marks are left out: they would give away the masked word's shape and kind.
+    let states = transformer::encode(shape, pass, &ids, None, &batch.present).pop().expect("there is a layer");
+    let hidden = pass.norm(
+        "mlm.norm",
+        &pass.linear("mlm.dense", &states.index(&[Some(&chosen)])).gelu("none"),
+        shape.norm_epsilon,
+    );
+    let products = hidden.to_kind(pass.compute.products).linear::<Tensor>(&table.to_kind(pass.compute.products), None);
+    Ok((products + pass.weight("mlm.bias")).cross_entropy_for_logits(&batch.ids.masked_select(&chosen)))
+}
+
+/// Runs one stage, and gives its last epoch's mean loss.
+pub fn run(
+    model: &mut Model,
+    mask: u32,
+    messages: &[Message],
+    stage: &Pretraining,
+    training: &Training,
+    rng: &mut Rng,
+) -> Result<f64> {
+    add_head(&mut model.network.weights);
+    let mut optimiser =
+        AdamW::new(&mut model.network.weights, &Training { learning_rate: stage.learning_rate, ..training.clone() });
+    let mut last = f64::NAN;
+    for epoch in 0..stage.epochs {
+        let groups = group(messages.iter(), training.limit(), Some(rng));
+        let bar = progress::bar(format!("pre-training epoch {} of {}", epoch + 1, stage.epochs), groups.len());
+        let mut total = Tensor::from(0.0_f32).to(model.network.compute.device);
+        for (step, members) in bar.wrap_iter(groups.iter().enumerate()) {
+            let pass = Pass { dropout: training.dropout, ..model.network.pass() };
+            let loss = loss(model, &pass, &model.batch(members.iter().map(|&index| &messages[index])), mask)?;
+            loss.backward();
+            total += loss.detach();
+            let done = epoch as f64 + (step as f64 + 0.5) / groups.len() as f64;
+            optimiser.step(&model.network.weights, done / stage.epochs as f64);
+        }
+        last = total.double_value(&[]) / groups.len() as f64;
+        eprintln!("pre-training epoch {} of {}: loss {last:.3}", epoch + 1, stage.epochs);
+    }
+    Ok(last)
+}

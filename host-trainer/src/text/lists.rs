@@ -1,0 +1,113 @@
+//! Builds the word lists whose marks the network sees, and the words that hashtags are split into.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use corpus::Example;
+use lexicon::terms::Term;
+use shared::clean::Rules;
+use shared::dictionary::Dictionary;
+use shared::marks::LISTS;
+use shared::words::{Kind, Word, words};
+
+/// The span label of each of the first lists. The last list is sentiment.
+const LABELS: [&str; LISTS - 1] = ["drug", "disease", "reaction"];
+
+/// Longer phrases are hardly ever met again.
+const MAX_WORDS: usize = 4;
+
+/// Levels in a label's list. A training mention counts as usual if over half its occurrences were marked.
+const OPEN_TERM: u8 = 1;
+const WRITTEN_TERM: u8 = 2;
+const RARE_MENTION: u8 = 3;
+const USUAL_MENTION: u8 = 4;
+
+/// Phrases, each with its level in each list.
+#[derive(Clone, Debug, Default)]
+pub struct Phrases(BTreeMap<String, [u8; LISTS]>);
+
+impl Phrases {
+    pub fn add_terms(&mut self, terms: &[Term], rules: Rules) {
+        for term in terms {
+            if let Some(list) = LABELS.iter().position(|label| *label == term.label) {
+                self.raise(&term.text, rules, list, if term.written { WRITTEN_TERM } else { OPEN_TERM });
+            }
+        }
+    }
+
+    /// Adds a lexicon with a word and its score from -4 to 4 on each line, between tabs.
+    pub fn add_sentiment(&mut self, path: &Path, rules: Rules) -> Result<()> {
+        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            let mut fields = line.split('\t');
+            let (word, score) = (fields.next().unwrap_or_default(), fields.next().and_then(|score| score.parse().ok()));
+            let score: f32 =
+                score.with_context(|| format!("{}:{number}: give a word, a tab and a score", path.display()))?;
+            self.raise(word, rules, LISTS - 1, (score.round().clamp(-3.0, 3.0) + 4.0) as u8);
+        }
+        Ok(())
+    }
+
+    /// Adds the mentions of `rows`.
+    pub fn add_mentions(&mut self, rows: &[&Example], rules: Rules) {
+        for (list, label) in LABELS.into_iter().enumerate() {
+            let annotated: Vec<_> = rows.iter().filter_map(|row| Some((row, row.spans.get(label)?))).collect();
+            let mut counts: HashMap<String, (usize, usize)> = HashMap::new();
+            for (row, spans) in &annotated {
+                spans
+                    .iter()
+                    .flat_map(|&span| key(&row.slice(span), rules))
+                    .for_each(|key| counts.entry(key).or_default().0 += 1);
+            }
+            for (row, _) in annotated {
+                let words: Vec<Word> = words(&row.text, rules).collect();
+                for phrase in (1..=MAX_WORDS).flat_map(|length| words.windows(length)) {
+                    counts.entry(join(phrase)).and_modify(|(_, occurrences)| *occurrences += 1);
+                }
+            }
+            for (key, (marked, occurrences)) in counts {
+                self.0.entry(key).or_default()[list] =
+                    if 2 * marked > occurrences { USUAL_MENTION } else { RARE_MENTION };
+            }
+        }
+    }
+
+    fn raise(&mut self, text: &str, rules: Rules, list: usize, level: u8) {
+        if let Some(key) = key(text, rules) {
+            let own = &mut self.0.entry(key).or_default()[list];
+            *own = level.max(*own);
+        }
+    }
+
+    /// The bundle's section.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        Dictionary::write(self.0.iter().map(|(key, levels)| (key, *levels)), &mut bytes);
+        bytes
+    }
+}
+
+fn key(text: &str, rules: Rules) -> Option<String> {
+    let words: Vec<Word> = words(text, rules).collect();
+    (1..=MAX_WORDS).contains(&words.len()).then(|| join(&words))
+}
+
+fn join(words: &[Word]) -> String {
+    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// The bundle's section of compounds: the words that stand alone at least twice in `texts`.
+pub fn compounds<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<u8> {
+    let mut counts: BTreeMap<String, f32> = BTreeMap::new();
+    for word in
+        texts.flat_map(|text| words(text, Rules::default())).filter(|word| word.kind == Kind::Letters && !word.in_tag)
+    {
+        *counts.entry(word.text.to_string()).or_default() += 1.0;
+    }
+    // Any two or three letters occur now and then as an abbreviation, and would let anything be split.
+    counts.retain(|word, count| *count >= [500.0, 100.0, 10.0].get(word.len() - 1).copied().unwrap_or(2.0));
+    let (total, mut bytes) = (counts.values().sum::<f32>(), Vec::new());
+    Dictionary::write(counts.iter().map(|(word, count)| (word, (count / total).ln().to_le_bytes())), &mut bytes);
+    bytes
+}
