@@ -1,5 +1,7 @@
 //! The command line: a file for each command.
 
+mod check;
+mod corpora;
 mod demonstrate;
 mod eval;
 mod gather;
@@ -25,12 +27,16 @@ pub struct Cli {
 enum Command {
     /// Train a model from a recipe or a labelled file, or continue one from its bundle
     Train(Box<train::Args>),
+    /// Look for faults in labelled files
+    Check(check::Args),
     /// Score a bundle, a run or an ensemble on a labelled file
     Eval(eval::Args),
     /// Label a file with a bundle, a run or an ensemble
     Predict(predict::Args),
     /// Make an ensemble of finished runs
     Gather(gather::Args),
+    /// Rebuild the public corpora from their downloads
+    Corpora(corpora::Args),
 }
 
 impl Cli {
@@ -38,6 +44,8 @@ impl Cli {
         match self.command {
             None => demonstrate::run(self.compute),
             Some(Command::Train(args)) => train::run(&args, self.compute),
+            Some(Command::Check(args)) => check::run(&args),
+            Some(Command::Corpora(args)) => corpora::run(&args),
             Some(Command::Eval(args)) => eval::run(&args, self.compute),
             Some(Command::Predict(args)) => predict::run(&args, self.compute),
             Some(Command::Gather(args)) => gather::run(&args),

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 use corpus::Role;
 use corpus::metrics::Scores;
-use tamiz::{Engine, Screening};
+use tamiz::Engine;
 
 use super::BUNDLE;
-use super::data::{Datasets, Set};
+use super::data::Datasets;
 use super::fit::Epoch;
 use crate::export::{self, Export};
 use crate::files;
@@ -17,6 +17,7 @@ use crate::labels::Labels;
 use crate::model::Model;
 use crate::predictor::{self, as_examples};
 use crate::recipe::Recipe;
+use crate::report::{Evaluation, Report};
 use crate::thresholds::{self, Dev};
 
 /// A run whose model and report are saved.
@@ -34,14 +35,6 @@ impl Finished {
         }
         Ok(())
     }
-}
-
-/// One dev or test set, with the results of the f32 network and of the bundle.
-struct Evaluation<'a> {
-    role: Role,
-    set: &'a Set,
-    float: Vec<Screening>,
-    int8: Option<Vec<Screening>>,
 }
 
 pub(super) fn finish(
@@ -78,8 +71,9 @@ pub(super) fn finish(
     let int8_scores = summary(&model.labels, &evaluations, true)?;
     files::write(&out.join("scores.txt"), [float_scores.as_str(), &int8_scores].concat())?;
     eprint!("{}", if engine.is_some() { &int8_scores } else { &float_scores });
-    // The report is written here, from `history` and `evaluations`.
-    files::write_json(&out.join("history.json"), &history)?;
+    let pages = Report { name: &model.name, labels: &model.labels, epochs: history, evaluations: &evaluations }.pages();
+    files::write(&out.join("report.html"), pages.private)?;
+    files::write(&out.join("report-public.html"), pages.public)?;
 
     let engine =
         export.zip(engine).map(|(export, draft)| export.bundle(&model, &int8_scores, &export::probes(&draft)?));
