@@ -1,7 +1,7 @@
 //! A training run, from a recipe and its data to a folder with a model, a bundle and a report.
 
 pub mod build;
-mod checkpoint;
+pub mod checkpoint;
 pub mod data;
 pub mod finish;
 pub mod fit;
@@ -10,7 +10,6 @@ pub mod lessons;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use fastrand::Rng;
 
 use self::checkpoint::Checkpoint;
 use self::data::{Datasets, Set};
@@ -37,11 +36,9 @@ pub fn train(recipe: &Recipe, data: &Datasets, out: &Path, compute: Compute) -> 
     tch::manual_seed(recipe.seed as i64);
     let mut lessons = Lessons::new(recipe, data, compute)?;
     let (mut model, mask) = build::model(recipe, data, &mut lessons, compute)?;
-    if !checkpoint.exists() {
-        pretrain(&mut model, mask, recipe, data)?;
-    }
+    pretrain(&mut model, mask, recipe, data, &checkpoint)?;
     model.network.weights.retain(|name, _| !name.starts_with("mlm."));
-    let history = fit::fit(&mut model, &lessons, recipe, &data.dev, &checkpoint)?;
+    let history = fit::fit(&mut model, &lessons, recipe, &data.dev, &checkpoint.stage("training"))?;
     let finished = finish::finish(model, recipe, data, &history, out)?;
     checkpoint.remove()?;
     Ok(finished)
@@ -53,14 +50,19 @@ pub fn finished(recipe: &Recipe, out: &Path) -> bool {
     same && Model::is_in(out) && !out.join("checkpoint").exists()
 }
 
-fn pretrain(model: &mut Model, mask: Option<u32>, recipe: &Recipe, data: &Datasets) -> Result<()> {
-    let mut rng = Rng::with_seed(recipe.seed);
-    for stage in &recipe.pretraining {
+fn pretrain(
+    model: &mut Model,
+    mask: Option<u32>,
+    recipe: &Recipe,
+    data: &Datasets,
+    checkpoint: &Checkpoint,
+) -> Result<()> {
+    for (number, stage) in (1..).zip(&recipe.pretraining) {
         let Some(mask) = mask else { anyhow::bail!("[[pretraining]] cannot be used with start") };
         let own = stage.data.iter().map(Set::load).collect::<Result<Vec<_>>>()?;
         let rows = if own.is_empty() { &data.train } else { &own }.iter().flat_map(|set| &set.rows);
         let messages = rows.map(|row| model.text.encode(&row.text)).collect::<Result<Vec<_>>>()?;
-        pretraining::run(model, mask, &messages, stage, &recipe.training, &mut rng)?;
+        pretraining::run(model, mask, &messages, stage, recipe, &checkpoint.stage(&format!("pretraining-{number}")))?;
     }
     Ok(())
 }

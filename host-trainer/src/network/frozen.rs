@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::Result;
 use shared::crf::Tag;
@@ -18,34 +19,37 @@ use crate::model::Model;
 use crate::pretrained::Pretrained;
 use crate::text::Vocabulary;
 
-/// The most bytes of features that are kept from one epoch to the next.
-const CACHE_BYTES: usize = 2 << 30;
+/// The most bytes of features that are kept of one model.
+const CACHE_BYTES: usize = 3 << 30;
+
+/// The features of each window, by its words, and their size in bytes.
+type Cache = RefCell<(HashMap<String, Tensor>, usize)>;
+
+thread_local! {
+    /// The last language model loaded. The folds and members of a run share it, and so the features it has worked out.
+    static LANGUAGE_MODEL: RefCell<Option<Rc<LanguageModel>>> = const { RefCell::new(None) };
+}
 
 #[derive(Default)]
 pub struct Frozen {
     pub tagger: Option<Box<Model>>,
-    pub language_model: Option<LanguageModel>,
-    /// The features of each window, by model and words.
-    cache: RefCell<(HashMap<(&'static str, String), Tensor>, usize)>,
+    pub language_model: Option<Rc<LanguageModel>>,
+    tags: Cache,
 }
 
 pub struct LanguageModel {
     pub name: String,
     vocabulary: Vocabulary,
     encoder: Pretrained,
+    states: Cache,
 }
 
 impl Frozen {
     pub fn load(tagger: Option<&Path>, language_model: Option<&str>, compute: Compute) -> Result<Self> {
-        let load = |name: &str| {
-            let mut encoder = Pretrained::load(name, None)?;
-            encoder.weights.values_mut().for_each(|weight| *weight = weight.to(compute.device));
-            anyhow::Ok(LanguageModel { name: name.into(), vocabulary: Vocabulary::of_teacher(name)?, encoder })
-        };
         Ok(Self {
             tagger: tagger.map(|run| Model::load(run, compute)).transpose()?.map(Box::new),
-            language_model: language_model.map(load).transpose()?,
-            cache: RefCell::default(),
+            language_model: language_model.map(|name| LanguageModel::shared(name, compute)).transpose()?,
+            tags: Cache::default(),
         })
     }
 
@@ -61,7 +65,7 @@ impl Frozen {
 
     /// The first weights of ELMo's mix: one for each layer, and a scale.
     pub fn untrained_mix(&self) -> Tensors {
-        let mix = |model: &LanguageModel| {
+        let mix = |model: &Rc<LanguageModel>| {
             [
                 ("mix.layers".into(), zeros(&[model.encoder.architecture.layers + 1])),
                 ("mix.scale".into(), zeros(&[1]) + 1.0),
@@ -74,39 +78,33 @@ impl Frozen {
     pub fn features(&self, pass: &Pass<'_>, batch: &Batch<'_>) -> Result<Vec<Tensor>> {
         let mut features = Vec::new();
         if let Some(tagger) = &self.tagger {
-            features.push(self.cached("tagger", batch, |rows| one_hot_tags(tagger, rows))?);
+            features.push(cached(&self.tags, batch, |rows| one_hot_tags(tagger, rows))?);
         }
         if let Some(model) = &self.language_model {
-            let layers = self.cached("language model", batch, |rows| model.layers(rows, pass.compute))?;
+            let layers = cached(&model.states, batch, |rows| model.layers(rows, pass.compute))?;
             let mix = pass.weight("mix.layers").softmax(0, Kind::Float) * pass.weight("mix.scale");
-            features.push((layers * mix.unsqueeze(-1)).sum_dim_intlist(2, false, Kind::Float));
+            features.push(mix.matmul(&layers));
         }
         Ok(features)
     }
+}
 
-    fn cached(
-        &self,
-        model: &'static str,
-        batch: &Batch<'_>,
-        compute: impl FnOnce(&[&[Word]]) -> Result<Vec<Tensor>>,
-    ) -> Result<Tensor> {
-        let key =
-            |words: &[Word]| (model, words.iter().map(|word| format!("{} {:?} ", word.text, word.case)).collect());
-        let (cache, bytes) = &mut *self.cache.borrow_mut();
-        if *bytes > CACHE_BYTES {
-            (*cache, *bytes) = Default::default();
-        }
-        let rows = batch.rows.iter().map(|row| row.words());
-        let missing: Vec<_> = rows.clone().filter(|words| !cache.contains_key(&key(words))).collect();
-        if !missing.is_empty() {
-            for (words, features) in missing.iter().zip(tch::no_grad(|| compute(&missing))?) {
-                *bytes += 2 * features.numel();
-                cache.insert(key(words), features.to_kind(Kind::Half).to(batch.ids.device()));
-            }
-        }
-        let features: Vec<&Tensor> = rows.map(|words| &cache[&key(words)]).collect();
-        Ok(Tensor::pad_sequence(&features, true, 0.0, "right").to_kind(Kind::Float))
+fn cached(cache: &Cache, batch: &Batch<'_>, compute: impl FnOnce(&[&[Word]]) -> Result<Vec<Tensor>>) -> Result<Tensor> {
+    let key = |words: &[Word]| words.iter().map(|word| format!("{} {:?} ", word.text, word.case)).collect::<String>();
+    let (cache, bytes) = &mut *cache.borrow_mut();
+    if *bytes > CACHE_BYTES {
+        (*cache, *bytes) = Default::default();
     }
+    let rows = batch.rows.iter().map(|row| row.words());
+    let missing: Vec<_> = rows.clone().filter(|words| !cache.contains_key(&key(words))).collect();
+    if !missing.is_empty() {
+        for (words, features) in missing.iter().zip(tch::no_grad(|| compute(&missing))?) {
+            *bytes += 2 * features.numel();
+            cache.insert(key(words), features.to_kind(Kind::Half).to(batch.ids.device()));
+        }
+    }
+    let features: Vec<&Tensor> = rows.map(|words| &cache[&key(words)]).collect();
+    Ok(Tensor::pad_sequence(&features, true, 0.0, "right").to_kind(Kind::Float))
 }
 
 /// For each row, `[words, tags]` with a one for each word's likeliest tag.
@@ -126,6 +124,18 @@ fn one_hot_tags(tagger: &Model, rows: &[&[Word]]) -> Result<Vec<Tensor>> {
 }
 
 impl LanguageModel {
+    fn shared(name: &str, compute: Compute) -> Result<Rc<Self>> {
+        if let Some(model) = LANGUAGE_MODEL.with_borrow(Clone::clone).filter(|model| model.name == name) {
+            return Ok(model);
+        }
+        let mut encoder = Pretrained::load(name, None)?;
+        encoder.weights.values_mut().for_each(|weight| *weight = weight.to(compute.device));
+        let vocabulary = Vocabulary::of_teacher(name)?;
+        let model = Rc::new(Self { name: name.into(), vocabulary, encoder, states: Cache::default() });
+        LANGUAGE_MODEL.set(Some(model.clone()));
+        Ok(model)
+    }
+
     /// For each row, `[words, layers, width]`: each layer's state at each word's first piece.
     fn layers(&self, rows: &[&[Word]], compute: Compute) -> Result<Vec<Tensor>> {
         let (header, room) =

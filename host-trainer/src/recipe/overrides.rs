@@ -29,11 +29,12 @@ pub fn assign(table: &mut Table, assignment: &str) -> Result<()> {
     Ok(())
 }
 
-/// Lays `changes` over `table`, table by table.
+/// Lays `changes` over `table`, table by table. An empty string removes its key.
 pub fn merge(table: &mut Table, changes: Table) {
     for (key, change) in changes {
         match (table.get_mut(&key), change) {
             (Some(Value::Table(inner)), Value::Table(change)) => merge(inner, change),
+            (_, Value::String(change)) if change.is_empty() => drop(table.remove(&key)),
             (_, change) => drop(table.insert(key, change)),
         }
     }

@@ -51,7 +51,12 @@ pub fn model(
         Some(start) => (continued(start, lessons, compute)?, None),
         None => fresh(recipe, data, lessons, compute)?,
     };
-    if let Some(path) = &recipe.text.concepts {
+    // A run that starts from another keeps its word lists, unless it names its own.
+    let text = &recipe.text;
+    if recipe.start.is_none() || text.mentions || text.terms.is_some() || text.sentiment.is_some() {
+        model.text.lists = lessons.build_lists()?;
+    }
+    if let Some(path) = &text.concepts {
         model.concepts = Some(lexicon::concepts::build(&lexicon::terms::read(path)?)?);
     }
     model.name.clone_from(&recipe.name);
@@ -79,12 +84,7 @@ fn continued(start: &Path, lessons: &Lessons<'_>, compute: Compute) -> Result<Mo
     Ok(model)
 }
 
-fn fresh(
-    recipe: &Recipe,
-    data: &Datasets,
-    lessons: &mut Lessons<'_>,
-    compute: Compute,
-) -> Result<(Model, Option<u32>)> {
+fn fresh(recipe: &Recipe, data: &Datasets, lessons: &Lessons<'_>, compute: Compute) -> Result<(Model, Option<u32>)> {
     let (text, mut labels) = (&recipe.text, Labels::default());
     lessons.add_labels(&mut labels)?;
     let general = written::train()?;
@@ -112,7 +112,7 @@ fn fresh(
     let settings = Settings { rules: text.rules, layout, window: text.window };
     let model = Model {
         name: String::new(),
-        text: TextPath { settings, vocabulary: body.vocabulary, compounds, lists: lessons.build_lists()? },
+        text: TextPath { settings, vocabulary: body.vocabulary, compounds, lists: Vec::new() },
         network: Network::new(body.architecture, body.weights, frozen, compute),
         labels,
         concepts: None,

@@ -5,26 +5,16 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tch::Tensor;
 
 use super::data::Datasets;
-use super::fit::Epoch;
 use crate::files::{self, Tensors};
 use crate::optimiser::AdamW;
 use crate::recipe::Recipe;
 
-/// How far a run has come.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Progress {
-    /// The finished epochs.
-    pub history: Vec<Epoch>,
-    /// The batches done of the next epoch, and their summed loss.
-    pub batches: usize,
-    pub loss: f64,
-    /// The optimiser's steps in all.
-    pub steps: usize,
-}
+const EXTENSION: &str = "safetensors";
 
 /// The folder `checkpoint` of a run.
 pub struct Checkpoint {
@@ -47,8 +37,10 @@ impl Checkpoint {
             .flat_map(|(_, set)| &set.rows)
             .for_each(|row| (&row.text, format!("{:?}", row.labels), &row.spans).hash(&mut hasher));
         let path = checkpoint.folder.join("identity.json");
+        let mut entries = fs::read_dir(&checkpoint.folder)?.flatten();
+        let is_begun = entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == EXTENSION));
         ensure!(
-            !checkpoint.exists() || files::read_json::<u64>(&path)? == hasher.finish(),
+            !is_begun || files::read_json::<u64>(&path)? == hasher.finish(),
             "{} holds an unfinished run of another recipe or other data; name another folder, or delete {}",
             out.display(),
             checkpoint.folder.display()
@@ -57,28 +49,41 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    fn last(&self) -> PathBuf {
-        self.folder.join("last.safetensors")
+    /// The place for one stage of the run.
+    pub fn stage(&self, name: &str) -> Stage {
+        Stage(self.folder.join(name).with_extension(EXTENSION))
     }
 
-    pub fn exists(&self) -> bool {
-        self.last().exists()
+    pub fn remove(self) -> Result<()> {
+        Ok(fs::remove_dir_all(&self.folder)?)
     }
+}
 
-    /// Everything goes into one file, so that its parts always belong together.
-    pub fn save(&self, weights: &Tensors, best: &Tensors, optimiser: &AdamW, progress: &Progress) -> Result<()> {
-        let progress = serde_json::to_vec(&Progress { steps: optimiser.steps, ..progress.clone() })?;
+/// The saved state of one stage. It is one file, so that its parts always belong together.
+pub struct Stage(PathBuf);
+
+impl Stage {
+    pub fn save(&self, weights: &Tensors, best: &Tensors, optimiser: &AdamW, progress: &impl Serialize) -> Result<()> {
+        let progress = serde_json::to_vec(&(optimiser.steps, progress))?;
         let mut all = Tensors::from([("progress".into(), Tensor::from_slice(&progress))]);
         for (part, tensors) in [("weights", weights), ("best", best), ("optimiser", &optimiser.state)] {
             all.extend(tensors.iter().map(|(name, tensor)| (format!("{part}/{name}"), tensor.shallow_clone())));
         }
-        files::write_tensors(&self.last(), &all)
+        files::write_tensors(&self.0, &all)
     }
 
-    /// Puts back what [`Self::save`] was given.
-    pub fn restore(&self, weights: &mut Tensors, best: &mut Tensors, optimiser: &mut AdamW) -> Result<Progress> {
+    /// Puts back what [`Self::save`] was last given, if anything, and gives its progress.
+    pub fn restore<Progress: DeserializeOwned>(
+        &self,
+        weights: &mut Tensors,
+        best: &mut Tensors,
+        optimiser: &mut AdamW,
+    ) -> Result<Option<Progress>> {
+        if !self.0.exists() {
+            return Ok(None);
+        }
         let _guard = tch::no_grad_guard();
-        let all = files::read_tensors(&self.last())?;
+        let all = files::read_tensors(&self.0)?;
         let device = weights["heads.logits.weight"].device();
         for (name, tensor) in &all {
             match name.split_once('/') {
@@ -90,13 +95,9 @@ impl Checkpoint {
                 None => {}
             }
         }
-        let progress = all.get("progress").context("the checkpoint is damaged")?;
-        let progress: Progress = serde_json::from_slice(&Vec::<u8>::try_from(progress)?)?;
-        optimiser.steps = progress.steps;
-        Ok(progress)
-    }
-
-    pub fn remove(self) -> Result<()> {
-        Ok(fs::remove_dir_all(&self.folder)?)
+        let saved = all.get("progress").context("the checkpoint is damaged")?;
+        let (steps, progress) = serde_json::from_slice(&Vec::<u8>::try_from(saved)?)?;
+        optimiser.steps = steps;
+        Ok(Some(progress))
     }
 }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 use tch::Tensor;
 
-use super::checkpoint::{Checkpoint, Progress};
+use super::checkpoint::Stage;
 use super::data::Set;
 use super::lessons::Lessons;
 use crate::batch::group;
@@ -43,19 +43,29 @@ impl Epoch {
     }
 }
 
+/// How far training has come.
+#[derive(Default, Serialize, Deserialize)]
+struct Progress {
+    /// The finished epochs.
+    history: Vec<Epoch>,
+    /// The batches done of the next epoch, and their summed loss.
+    batches: usize,
+    loss: f64,
+}
+
 /// Trains `model`, and leaves it with the weights of the epoch that did best on `dev`.
 pub(super) fn fit(
     model: &mut Model,
     lessons: &Lessons<'_>,
     recipe: &Recipe,
     dev: &[Set],
-    checkpoint: &Checkpoint,
+    checkpoint: &Stage,
 ) -> Result<Vec<Epoch>> {
     let training = &recipe.training;
     let mut optimiser = AdamW::new(&mut model.network.weights, training);
     let (mut progress, mut best) = (Progress::default(), Tensors::new());
-    if checkpoint.exists() {
-        progress = checkpoint.restore(&mut model.network.weights, &mut best, &mut optimiser)?;
+    if let Some(saved) = checkpoint.restore(&mut model.network.weights, &mut best, &mut optimiser)? {
+        progress = saved;
         eprintln!("resuming after {} epochs and {} batches", progress.history.len(), progress.batches);
     }
     for epoch in progress.history.len()..training.epochs {

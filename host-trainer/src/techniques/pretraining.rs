@@ -1,6 +1,6 @@
 //! Continued pre-training: masked language modelling on the task's or the domain's text.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 use graph::Architecture;
 use tamiz::engine::Message;
@@ -13,7 +13,8 @@ use crate::network::pass::{Pass, add_linear, add_norm, width, zeros};
 use crate::network::transformer;
 use crate::optimiser::AdamW;
 use crate::progress;
-use crate::recipe::{Pretraining, Training};
+use crate::recipe::{Pretraining, Recipe, Training};
+use crate::run::checkpoint::Stage;
 
 /// The share of tokens to predict. Of those, 80% are masked, 10% replaced at random and 10% left.
 const CHOSEN: f64 = 0.15;
@@ -57,24 +58,27 @@ pub fn loss(model: &Model, pass: &Pass<'_>, batch: &Batch<'_>, mask: u32) -> Res
     Ok((products + pass.weight("mlm.bias")).cross_entropy_for_logits(&batch.ids.masked_select(&chosen)))
 }
 
-/// Runs one stage, and gives its last epoch's mean loss.
+/// Runs one stage, or what is left of it after `checkpoint`.
 pub fn run(
     model: &mut Model,
     mask: u32,
     messages: &[Message],
     stage: &Pretraining,
-    training: &Training,
-    rng: &mut Rng,
-) -> Result<f64> {
+    recipe: &Recipe,
+    checkpoint: &Stage,
+) -> Result<()> {
     add_head(&mut model.network.weights);
-    let mut optimiser =
-        AdamW::new(&mut model.network.weights, &Training { learning_rate: stage.learning_rate, ..training.clone() });
-    let mut last = f64::NAN;
-    for epoch in 0..stage.epochs {
-        let groups = group(messages.iter(), training.limit(), Some(rng));
-        let bar = progress::bar(format!("pre-training epoch {} of {}", epoch + 1, stage.epochs), groups.len());
+    let training = Training { learning_rate: stage.learning_rate, ..recipe.training.clone() };
+    let mut optimiser = AdamW::new(&mut model.network.weights, &training);
+    let finished = checkpoint.restore(&mut model.network.weights, &mut Tensors::new(), &mut optimiser)?;
+    for epoch in finished.unwrap_or(0)..stage.epochs {
+        let mut rng = Rng::with_seed((recipe.seed << 32) + epoch as u64);
+        tch::manual_seed(rng.i64(0..));
+        let groups = group(messages.iter(), training.limit(), Some(&mut rng));
+        ensure!(!groups.is_empty(), "[[pretraining]] has no text; name data that has some");
+        let task = format!("pre-training epoch {} of {}", epoch + 1, stage.epochs);
         let mut total = Tensor::from(0.0_f32).to(model.network.compute.device);
-        for (step, members) in bar.wrap_iter(groups.iter().enumerate()) {
+        for (step, members) in progress::bar(task.clone(), groups.len()).wrap_iter(groups.iter().enumerate()) {
             let pass = Pass { dropout: training.dropout, ..model.network.pass() };
             let loss = loss(model, &pass, &model.batch(members.iter().map(|&index| &messages[index])), mask)?;
             loss.backward();
@@ -82,8 +86,8 @@ pub fn run(
             let done = epoch as f64 + (step as f64 + 0.5) / groups.len() as f64;
             optimiser.step(&model.network.weights, done / stage.epochs as f64);
         }
-        last = total.double_value(&[]) / groups.len() as f64;
-        eprintln!("pre-training epoch {} of {}: loss {last:.3}", epoch + 1, stage.epochs);
+        eprintln!("{task}: loss {:.3}", total.double_value(&[]) / groups.len() as f64);
+        checkpoint.save(&model.network.weights, &Tensors::new(), &optimiser, &(epoch + 1))?;
     }
-    Ok(last)
+    Ok(())
 }
