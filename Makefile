@@ -1,0 +1,47 @@
+# `make help` lists the targets.
+
+CACHE ?= $(or $(TAMIZ_CACHE),$(HOME)/.cache/tamiz)
+PYTHON = $(CACHE)/venv/bin/python
+CARGO ?= cargo
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
+export CACHE
+
+PEERS = mypy==2.5.0 onnx==1.24.0 onnxruntime==1.32.0 ruff==0.17.8 scikit-learn==1.9.1 transformers==5.27.1
+
+.PHONY: help setup setup-peers setup-programs test lint
+
+help: ## List the targets
+	@grep -h '^[a-z0-9-]*:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | sort | expand -t 20
+
+$(PYTHON):
+	python3 -m venv $(CACHE)/venv
+
+# Installs Python packages, unless the same list was installed before.
+define install
+	@stamp=$(CACHE)/venv/installed-$$(echo '$(1)' | cksum | cut -d' ' -f1); \
+	[ -e $$stamp ] || { echo 'installing $(1)' && $(PYTHON) -m pip install -q --no-compile $(1) && touch $$stamp; }
+endef
+
+setup: | $(PYTHON) ## Install libtorch, which the trainer needs (5 GB)
+	$(call install,torch==2.11.0)
+	@ln -sfn $$($(PYTHON) -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/torch .libtorch
+
+setup-peers: | $(PYTHON) ## Install the Python tools that Tamiz is compared with, and the linters
+	$(call install,$(PEERS))
+
+setup-programs: ## Install the browser and the SMS daemon that the tests drive
+	@{ command -v chromium && command -v chromedriver && command -v gammu-smsd; } >/dev/null || \
+	{ $(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends chromium chromium-driver gammu-smsd; }
+
+test: setup setup-programs ## Install what is missing, and run every test
+	$(CARGO) test --workspace --locked
+
+lint: setup setup-peers ## Check formatting, and run clippy, ruff and mypy
+	$(CARGO) fmt --all --check
+	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
+	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy $$(git ls-files '*.py')
+
+include $(wildcard make/*.mk)

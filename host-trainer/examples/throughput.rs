@@ -1,0 +1,64 @@
+//! Times training steps on one thread, and prints the speed with the batches, for `peers/throughput.py`.
+
+use anyhow::Result;
+use fastrand::Rng;
+use host_trainer::batch::group;
+use host_trainer::compute::{Compute, ComputeOptions, DeviceChoice};
+use host_trainer::loss::{Loss, Sample};
+use host_trainer::optimiser::AdamW;
+use host_trainer::recipe::Recipe;
+use host_trainer::run::data::{Datasets, Set};
+use host_trainer::run::lessons::Lessons;
+use host_trainer::run::{build, fit};
+use host_trainer::written;
+use rustix::time::{ClockId, clock_gettime};
+use serde_json::{Value, json};
+
+const ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
+const WARM_UP: usize = 3;
+const STEPS: usize = 40;
+
+fn main() -> Result<()> {
+    let options = ComputeOptions { device: DeviceChoice::Cpu, threads: Some(1), ..ComputeOptions::default() };
+    let (compute, recipe) = (Compute::new(options)?, format!("transformer.encoder = '{ENCODER}'\ntraining.batch = 32"));
+    let (recipe, mut rows) = (Recipe::parse(&recipe, &[])?, written::train()?);
+    rows.retain(|row| row.lang.as_deref() == Some("en"));
+    rows.iter_mut().for_each(|row| row.spans.clear());
+    let data = Datasets { train: vec![Set::new("written", rows)], ..Datasets::default() };
+    let mut lessons = Lessons::new(&recipe, &data, compute)?;
+    let (mut model, _) = build::model(&recipe, &data, &mut lessons, compute)?;
+    let samples = lessons.epoch(0, &model)?;
+    let loss = Loss::new(&recipe.training, &model.labels, &samples);
+    let mut optimiser = AdamW::new(&mut model.network.weights, &recipe.training);
+
+    let messages = samples.iter().map(|sample| &sample.message);
+    let groups = group(messages, recipe.training.limit(), Some(&mut Rng::with_seed(1)));
+    let batches: Vec<Vec<&Sample>> =
+        groups[..WARM_UP + STEPS].iter().map(|group| group.iter().map(|&index| &samples[index]).collect()).collect();
+    let (mut started, mut tokens) = (0.0, 0);
+    for (step, batch) in batches.iter().enumerate() {
+        if step == WARM_UP {
+            (started, tokens) = (cpu_seconds(), 0);
+        }
+        tokens += fit::backward(&model, &recipe.training, &loss, batch)?.1;
+        optimiser.step(&model.network.weights, 0.5);
+    }
+    let speed = tokens as f64 / (cpu_seconds() - started);
+
+    let describe = |batch: &Vec<&Sample>| -> Result<Value> {
+        let ids = Vec::<Vec<i64>>::try_from(model.batch(batch.iter().map(|sample| &sample.message)).ids)?;
+        let labels: Vec<_> = batch.iter().flat_map(|sample| sample.targets.chances.values()).collect();
+        Ok(json!({"ids": ids, "labels": labels}))
+    };
+    let (batches, bf16) =
+        (batches.iter().map(describe).collect::<Result<Vec<_>>>()?, compute.products != tch::Kind::Float);
+    let run =
+        json!({"encoder": ENCODER, "bf16": bf16, "warm_up": WARM_UP, "tokens_each_second": speed, "batches": batches});
+    println!("{run}");
+    Ok(())
+}
+
+fn cpu_seconds() -> f64 {
+    let time = clock_gettime(ClockId::ProcessCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+}
