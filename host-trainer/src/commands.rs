@@ -6,6 +6,7 @@ mod demonstrate;
 mod eval;
 mod gather;
 mod predict;
+mod terminology;
 mod train;
 
 use anyhow::Result;
@@ -37,6 +38,9 @@ enum Command {
     Gather(gather::Args),
     /// Rebuild the public corpora from their downloads
     Corpora(corpora::Args),
+    /// Write the default terminology, or give a bundle one of your own
+    #[command(subcommand)]
+    Terminology(terminology::Args),
 }
 
 impl Cli {
@@ -46,6 +50,7 @@ impl Cli {
             Some(Command::Train(args)) => train::run(&args, self.compute),
             Some(Command::Check(args)) => check::run(&args),
             Some(Command::Corpora(args)) => corpora::run(&args),
+            Some(Command::Terminology(args)) => terminology::run(&args),
             Some(Command::Eval(args)) => eval::run(&args, self.compute),
             Some(Command::Predict(args)) => predict::run(&args, self.compute),
             Some(Command::Gather(args)) => gather::run(&args),

@@ -34,10 +34,13 @@ pub struct Replaced {
 /// A section with a user's `own` terms for the labels that they have, and the `old` terminology for the others.
 ///
 /// With `borrow`, the model-written wordings of a concept whose name is among the user's terms lead to the user's
-/// concept too: "ronchas" finds their "Urticaria".
+/// concept too: "ronchas" finds their "Urticaria". Terms that were [gathered](sources::gather) have those wordings
+/// already, and give what [`build`] gives.
 pub fn replace(old: &Concepts<'_>, own: &[Term], borrow: bool) -> Result<Replaced> {
-    let borrowed = if borrow { borrowed_terms(own) } else { Vec::new() };
-    let tables = build_tables(own.iter().map(|term| (true, term)).chain(borrowed.iter().map(|term| (false, term))))?;
+    let is_gathered = own.iter().any(|term| term.written);
+    let borrowed = if borrow && !is_gathered { borrowed_terms(own) } else { Vec::new() };
+    let ranked = own.iter().map(|term| (term.written || !is_gathered, term));
+    let tables = build_tables(ranked.chain(borrowed.iter().map(|term| (false, term))))?;
     // A label that is kept must not fall back on the user's codes.
     let is_kept = |label: &str| tables.iter().all(|table| table.label != label);
     let kept = old.0.iter().map(|table| table.stored).filter(|stored| is_kept(stored.label));
@@ -45,7 +48,7 @@ pub fn replace(old: &Concepts<'_>, own: &[Term], borrow: bool) -> Result<Replace
     let section = postcard::to_allocvec(&kept.chain(tables.iter().map(Built::stored)).collect::<Vec<_>>())?;
 
     let new = Concepts::from_bytes(&section)?;
-    let unusable = own.iter().filter(|term| new.link(&term.label, &term.text).is_none());
+    let unusable = own.iter().filter(|term| !term.id.is_empty() && new.link(&term.label, &term.text).is_none());
     let unusable = unusable.map(|term| term.text.clone()).collect();
     Ok(Replaced { section, borrowed: borrowed.len(), unusable })
 }

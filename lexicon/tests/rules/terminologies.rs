@@ -64,3 +64,10 @@ fn a_wording_of_two_concepts_links_to_neither_and_is_reported() {
     assert_eq!(Vec::from_iter(new.unusable), ["cold"]);
     assert_eq!(Concepts::from_bytes(&new.section).unwrap().link("reaction", "coryza").unwrap().id, "2");
 }
+
+#[test]
+fn the_default_terms_give_the_same_section_by_either_way() {
+    let mut terms = written();
+    terms.extend(read("label,id,name\ndrug,X1,Zoloft\n").unwrap());
+    assert!(replace(&Concepts::default(), &terms, true).unwrap().section == build(&terms).unwrap());
+}
