@@ -5,7 +5,9 @@ mod corpora;
 mod demonstrate;
 mod eval;
 mod gather;
+mod keygen;
 mod predict;
+mod sign;
 mod terminology;
 mod train;
 
@@ -36,6 +38,10 @@ enum Command {
     Predict(predict::Args),
     /// Make an ensemble of finished runs
     Gather(gather::Args),
+    /// Make a site's key for signing bundles
+    Keygen(keygen::Args),
+    /// Sign a bundle and its serial number, so that devices accept it
+    Sign(sign::Args),
     /// Rebuild the public corpora from their downloads
     Corpora(corpora::Args),
     /// Write the default terminology, or give a bundle one of your own
@@ -54,6 +60,8 @@ impl Cli {
             Some(Command::Eval(args)) => eval::run(&args, self.compute),
             Some(Command::Predict(args)) => predict::run(&args, self.compute),
             Some(Command::Gather(args)) => gather::run(&args),
+            Some(Command::Keygen(args)) => keygen::run(&args),
+            Some(Command::Sign(args)) => sign::run(&args),
         }
     }
 }
