@@ -169,7 +169,7 @@ impl Keyring {
 
     fn lock(&self, passphrase: &SecretString, key: &SecretKey) -> Result<Vec<u8>> {
         ensure!(
-            passphrase.expose_secret().chars().count() >= MIN_PASSPHRASE,
+            passphrase.expose_secret().trim().chars().count() >= MIN_PASSPHRASE,
             "a passphrase needs {MIN_PASSPHRASE} characters or more; five unrelated words make a good one"
         );
         let mut recipient = age::scrypt::Recipient::new(normalised(passphrase));
@@ -190,11 +190,11 @@ fn checksum(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Keyboards differ in whether ñ is one code point or two.
+/// Keyboards differ in whether ñ is one code point or two, and editors and phones add spaces that nobody sees.
 fn normalised(passphrase: &SecretString) -> SecretString {
-    passphrase.expose_secret().nfkc().collect::<String>().into()
+    passphrase.expose_secret().trim().nfkc().collect::<String>().into()
 }
 
 fn parse_key(plain: &[u8]) -> Result<SecretKey> {
-    SecretKey::parse(str::from_utf8(plain)?.into())
+    SecretKey::parse(&str::from_utf8(plain)?.into())
 }

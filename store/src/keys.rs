@@ -80,11 +80,13 @@ impl SecretKey {
     #[expect(deprecated, reason = "a post-quantum header is 1.5 kB a record, and the passphrase is weaker than either")]
     pub fn generate() -> Result<(Self, PublicKey)> {
         let identity = age::x25519::Identity::generate();
-        Ok((Self::parse(identity.to_string())?, identity.to_public().to_string().parse()?))
+        Ok((Self::parse(&identity.to_string())?, identity.to_public().to_string().parse()?))
     }
 
     /// Reads a key as `age-keygen` writes it, comments and all.
-    pub fn parse(text: SecretString) -> Result<Self> {
+    pub fn parse(file: &SecretString) -> Result<Self> {
+        let lines = file.expose_secret().split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        let text = SecretString::from(lines.collect::<Vec<_>>().join("\n"));
         let file = age::IdentityFile::from_buffer(text.expose_secret().as_bytes())
             .context("this is not an age secret key; give the one that begins with AGE-SECRET-KEY")?;
         Ok(Self { identities: file.into_identities()?, text })

@@ -76,7 +76,9 @@ pub struct SigningKey(String);
 
 impl SigningKey {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = tables::read_to_string(path)?;
+        let file = tables::read_to_string(path)?;
+        let lines = file.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        let text = lines.collect::<Vec<_>>().join("\n") + "\n";
         ensure!(PublicKey::decode(&text).is_ok(), "{} is not a public signing key; name the .pub file", path.display());
         Ok(Self(text))
     }

@@ -10,7 +10,7 @@ fn each_member_unlocks_with_their_own_passphrase_until_removed() {
     let his = "mañana por la mañana".into();
     Keyring::change(device.data(), |keyring| keyring.add("Íñigo", &his, &device.key)).unwrap();
     let unlock = |name, passphrase| Keyring::load(device.data()).unwrap().unlock(name, passphrase).map(drop);
-    let decomposed = "man\u{303}ana por la man\u{303}ana".into();
+    let decomposed = "man\u{303}ana por la man\u{303}ana ".into();
     unlock(" íñigo", &decomposed).unwrap();
 
     Keyring::change(device.data(), |keyring| keyring.remove("Íñigo")).unwrap();

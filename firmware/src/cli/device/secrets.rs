@@ -21,7 +21,7 @@ impl Unlock {
     /// Each member's entry is tried, so no name is needed.
     pub fn key(&self, keyring: &Keyring) -> Result<SecretKey> {
         if let Some(path) = &self.recovery_key_file {
-            return keyring.recover(&SecretKey::parse(tables::read_to_string(path)?.into())?);
+            return keyring.recover(&SecretKey::parse(&tables::read_to_string(path)?.into())?);
         }
         let passphrase = match &self.passphrase_file {
             Some(path) => read(path)?,
@@ -53,7 +53,9 @@ pub fn public_key(argument: &str) -> Result<PublicKey> {
 
 fn read(path: &Path) -> Result<SecretString> {
     let text = SecretString::from(tables::read_to_string(path)?);
-    Ok(text.expose_secret().lines().next().unwrap_or_default().into())
+    let line = text.expose_secret().trim_start().split(['\r', '\n']).next().unwrap_or_default();
+    ensure!(!line.is_empty(), "{} is empty; write the passphrase on its first line", path.display());
+    Ok(line.into())
 }
 
 fn ask(prompt: &str, option: &str) -> Result<SecretString> {
