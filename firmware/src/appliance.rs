@@ -52,7 +52,8 @@ pub fn serve(data: &Path, listen: SocketAddr, inbox: Option<PathBuf>) -> Result<
     let stop = runtime.block_on(async { http::stop_signal() })?;
 
     let (store, notices) = (Store::claim(data)?, Notices::default());
-    let settings = notices.watch(Trouble::Settings, Settings::load(data)).unwrap_or_default();
+    let (settings, checked) = Settings::load(data);
+    notices.watch(Trouble::Settings, checked);
     let signs = notices.watch(Trouble::DangerSigns, settings::danger_signs(data)).unwrap_or_else(DangerSigns::builtin);
     if settings.trust_clock {
         store.vouch_for_clock();

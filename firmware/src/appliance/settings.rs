@@ -91,10 +91,26 @@ impl Default for SmsSettings {
 }
 
 impl Settings {
-    pub fn load(data: &Path) -> Result<Self> {
+    /// The settings, and the file's first mistake. One mistake must not silence the alert or rename the site, so the
+    /// settings that are right apply all the same.
+    pub fn load(data: &Path) -> (Self, Result<()>) {
         let path = data.join(FILE);
-        let text = tables::read_to_string(&path)?;
-        Self::parse(&text).with_context(|| format!("cannot use {}, so the defaults apply", path.display()))
+        let text = match tables::read_to_string(&path) {
+            Ok(text) => text,
+            Err(error) => return (Self::default(), Err(error)),
+        };
+        let advice = || format!("correct {} and restart; until then, defaults stand in", path.display());
+        match Self::parse(&text).with_context(advice) {
+            Ok(settings) => (settings, Ok(())),
+            Err(error) => (Self::usable_part(&text), Err(error)),
+        }
+    }
+
+    fn usable_part(text: &str) -> Self {
+        let parse = |table: &toml::Table| Self::parse(&table.to_string());
+        let mut table = text.parse::<toml::Table>().unwrap_or_default();
+        table.retain(|key, value| parse(&toml::Table::from_iter([(key.to_owned(), value.clone())])).is_ok());
+        parse(&table).unwrap_or_default()
     }
 
     /// The file that `init` writes.
@@ -133,7 +149,8 @@ mod tests {
     #[test]
     fn the_template_shows_the_real_defaults_and_holds_any_site_name() -> Result<()> {
         let site = "Clínica \"Sur\" \\ 2";
-        let shown = Settings::template(site).replace("#inbox", "# inbox").replace("\n# ", "\n## ").replace("\n#", "\n");
+        let shown =
+            Settings::template(site).replace("#sms.inbox", "# sms.inbox").replace("\n# ", "\n## ").replace("\n#", "\n");
         assert_eq!(Settings::parse(&shown)?, Settings { site: site.into(), ..Settings::default() });
         Ok(())
     }

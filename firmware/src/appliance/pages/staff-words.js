@@ -115,7 +115,7 @@ export const t = translator({
   "notice:disk-full": ["The disk is full. New messages are refused.", "El disco está lleno. Se rechazan los mensajes nuevos."],
   "notice:storage": ["Storage has failed.", "El almacenamiento ha fallado."],
   "notice:model": ["No model can be loaded. Read every message.", "No se puede cargar ningún modelo. Lea todos los mensajes."],
-  "notice:settings": ["The settings are unusable.", "La configuración no se puede usar."],
+  "notice:settings": ["The settings have a mistake.", "La configuración tiene un error."],
   "notice:danger-signs": ["The site's danger signs are unusable.", "Los signos de alarma del centro no se pueden usar."],
   "notice:inbox": ["Some SMS cannot be taken in.", "Hay SMS que no se pueden recibir."],
   "notice:alert": ["The alert for urgent messages has failed.", "El aviso de mensajes urgentes ha fallado."],
