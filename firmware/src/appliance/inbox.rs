@@ -23,6 +23,9 @@ use super::notices::Trouble;
 /// A damaged file waits this many times longer than others, in case it is only slow.
 const PATIENCE: u32 = 5;
 
+/// A file that says it is whole may be urgent, and does not wait for the settling time.
+const LONGEST_PAUSE: Duration = Duration::from_secs(3);
+
 /// What replaces the first file of a stored message while its other files are removed. Without it, a crash between
 /// two removals would leave what looks like another, shorter message.
 const STORED: &[u8] = b"\0This message is stored in Tamiz.\0";
@@ -30,9 +33,10 @@ const STORED: &[u8] = b"\0This message is stored in Tamiz.\0";
 pub fn watch(appliance: &Appliance, folder: &Path) {
     let settle = Duration::from_secs_f32(appliance.settings.sms.settle_seconds);
     let mut inbox = Inbox { appliance, folder, settle, first_seen: HashMap::new() };
+    let pause = settle.min(LONGEST_PAUSE);
     loop {
         let swept = appliance.notices.watch(Trouble::Inbox, inbox.sweep());
-        thread::sleep(if swept.is_some() { settle / 6 } else { settle });
+        thread::sleep(if swept.is_some() { pause / 6 } else { pause });
     }
 }
 

@@ -16,9 +16,8 @@ pub fn is_detail(bytes: &[u8]) -> bool {
 pub fn read(file: &str) -> (String, bool) {
     let mut parts: Vec<_> = file.split("\n[SMSBackup").skip(1).map(Part::new).collect();
     parts.sort_by_key(|part| part.number);
-    let (mut units, mut last) = (Vec::new(), 0);
-    let mut whole =
-        parts.iter().all(|part| part.finished) && parts.first().is_some_and(|part| parts.len() >= part.total);
+    let (mut units, mut last, total) = (Vec::new(), 0, parts.first().map_or(0, |part| part.total));
+    let mut whole = !parts.is_empty() && parts.iter().all(|part| part.finished);
     for part in parts {
         if part.number > last + 1 {
             units.extend(GAP.encode_utf16());
@@ -26,6 +25,10 @@ pub fn read(file: &str) -> (String, bool) {
         }
         last = part.number;
         units.extend(part.units);
+    }
+    if last < total {
+        units.extend(GAP.encode_utf16());
+        whole = false;
     }
     (String::from_utf16_lossy(&units), whole)
 }
