@@ -1,4 +1,4 @@
-//! The routes. `docs/api.md` describes each.
+//! The routes. `docs/appliance.md` describes each.
 
 mod admin;
 mod body;
@@ -67,6 +67,7 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/model", post(admin::update))
         .route("/v1/model/rollback", post(admin::roll_back))
         .fallback(async || error::Error::not_found())
+        .layer(middleware::map_response(error::as_json))
         .layer(middleware::from_fn_with_state(server.clone(), guard::guard))
         .with_state(server);
     listen::accept(listener, router, stop).await;

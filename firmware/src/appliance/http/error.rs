@@ -3,6 +3,7 @@
 use std::fmt;
 
 use axum::Json;
+use axum::body::to_bytes;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
@@ -39,6 +40,18 @@ impl Error {
         let busy = Self::new(StatusCode::SERVICE_UNAVAILABLE, "busy", "the device is busy and did nothing; try again");
         Self { retry_after: Some(1), ..busy }
     }
+}
+
+/// Gives axum's own refusals, of a method or an address, the form of ours.
+pub async fn as_json(response: Response) -> Response {
+    let is_json = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
+    let status = response.status();
+    if is_json || !status.is_client_error() {
+        return response;
+    }
+    let reason = to_bytes(response.into_body(), 4 << 10).await.unwrap_or_default();
+    let reason = if reason.is_empty() { status.to_string().into() } else { String::from_utf8_lossy(&reason) };
+    Error::new(status, "invalid", reason).into_response()
 }
 
 impl From<anyhow::Error> for Error {
