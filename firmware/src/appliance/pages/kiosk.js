@@ -22,7 +22,7 @@ function clear() {
 }
 
 function draw() {
-  drawHeader(draw);
+  drawHeader(draw, h("a.staff", { href: "/staff" }, t("staff")));
   drawStatus();
   const danger = h("section.danger", { role: "alert" }, h("h1", {}, t("dangerTitle")), h("p", {}, dangerWords()));
   show(h("div.sheet", {}, visit.urgent === true && danger, visit.step()));
@@ -30,9 +30,8 @@ function draw() {
 
 function drawStatus() {
   const banner = status.urgent_waiting > 0 && h("a", { href: "/staff" }, t("urgentWaiting"));
-  fill(document.getElementById("banner"), banner);
-  const attention = status.needs_attention === true && h("span.attention", {}, t("needsAttention"));
-  fill(document.querySelector("footer"), attention, h("a", { href: "/staff" }, t("staff")));
+  const attention = status.needs_attention === true && h("a.attention", { href: "/staff" }, t("needsAttention"));
+  fill(document.getElementById("banner"), banner || attention);
 }
 
 const dangerWords = () => status.danger[language()] ?? t("dangerTitle");
