@@ -1,6 +1,6 @@
 //! The appliance, through its commands, its routes and its pages.
 //!
-//! A test that is ignored is the full-size form of a quick one. `make/appliance.mk` runs those.
+//! A test that is ignored is the full-size form of a quick one, or takes pictures. `make/appliance.mk` runs those.
 
 mod browser;
 mod bundles;
@@ -11,7 +11,9 @@ mod full_disk;
 mod intake;
 mod load;
 mod pages;
+mod pictures;
 mod privacy;
 mod review;
+mod signing;
 mod sms;
 mod updates;

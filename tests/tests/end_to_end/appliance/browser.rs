@@ -11,6 +11,11 @@ use tempfile::TempDir;
 
 use super::device::{Client, Process, eventually};
 
+pub const LAPTOP: (u32, u32) = (1280, 760);
+
+/// The Raspberry Pi's 7-inch touch screen.
+pub const TOUCH_SCREEN: (u32, u32) = (800, 480);
+
 pub struct Browser {
     driver: Client,
     session: String,
@@ -31,13 +36,15 @@ impl Browser {
         let driver = Client::new(&format!("127.0.0.1:{port}"));
 
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-            --disable-component-update --disable-sync --disable-dev-shm-usage --hide-scrollbars --window-size=1280,940";
+            --disable-component-update --disable-sync --disable-dev-shm-usage --hide-scrollbars";
         let is_root = folder.path().metadata().unwrap().uid() == 0;
         let flags: Vec<_> = flags.split(' ').chain(is_root.then_some("--no-sandbox")).collect();
         let options = json!({"args": flags, "prefs": {"download.default_directory": folder.path().join("downloads")}});
         let capabilities = json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": options}}});
         let session = driver.send("POST", "/session", capabilities).ok()["value"]["sessionId"].as_str().unwrap().into();
-        Self { driver, session, _process: process, folder }
+        let browser = Self { driver, session, _process: process, folder };
+        browser.resize(LAPTOP);
+        browser
     }
 
     fn try_command(&self, path: &str, body: Value) -> Option<Value> {
@@ -52,6 +59,25 @@ impl Browser {
 
     pub fn go(&self, address: &str, path: &str) {
         self.command("url", json!({"url": format!("http://{address}{path}")}));
+    }
+
+    pub fn resize(&self, (width, height): (u32, u32)) {
+        let size = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.command("goog/cdp/execute", json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": size}));
+    }
+
+    /// Moves the page's clock forward.
+    pub fn let_pass(&self, seconds: u32) {
+        self.run(&format!("const now = Date.now; Date.now = () => now() + {seconds} * 1000"));
+    }
+
+    /// Whether all of an element can be seen without scrolling.
+    pub fn in_view(&self, selector: &str) -> bool {
+        let script = format!(
+            "const [box, main] = ['{selector}', 'main'].map(name => document.querySelector(name).getBoundingClientRect());
+            return main.top <= box.top && box.bottom <= main.bottom && box.right <= main.right"
+        );
+        self.run(&script) == true
     }
 
     /// Runs the body of a function in the page, and waits for any promise that it returns.
@@ -69,6 +95,11 @@ impl Browser {
     #[track_caller]
     pub fn shows(&self, words: &str) {
         eventually(&format!("the page shows {words:?}"), || self.text().contains(words).then_some(()));
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, selector: &str) {
+        eventually(selector, || self.try_command("element", json!({"using": "css selector", "value": selector})));
     }
 
     /// Acts on an element once it is there. A selector that begins with a slash is XPath.
@@ -112,11 +143,9 @@ impl Browser {
         })
     }
 
-    /// Saves a picture of the page, if `TAMIZ_SCREENSHOTS` names a folder for it.
-    pub fn screenshot(&self, name: &str) {
-        let Some(folder) = std::env::var_os("TAMIZ_SCREENSHOTS") else { return };
+    pub fn screenshot(&self, path: &Path) {
         let picture = self.driver.get(&format!("/session/{}/screenshot", self.session)).ok();
-        let file = File::create(Path::new(&folder).join(format!("{name}.png"))).unwrap();
+        let file = File::create(path).unwrap();
         let mut decoder = Command::new("base64").arg("--decode").stdin(Stdio::piped()).stdout(file).spawn().unwrap();
         decoder.stdin.take().unwrap().write_all(picture["value"].as_str().unwrap().as_bytes()).unwrap();
         assert!(decoder.wait().unwrap().success());

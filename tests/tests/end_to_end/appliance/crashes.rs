@@ -51,9 +51,11 @@ fn survive_kills(rounds: u64) {
         finished_updates += u64::from(now != serial);
         serial = now;
 
+        process.signal("STOP");
         for (part, text) in [(2, "end"), (1, "middle "), (0, &format!("SMS {round} "))] {
-            device.write(&format!("inbox/IN20270301_101500_00_+34{round}_{part:02}.txt"), utf16(text));
+            device.drop_in_inbox(&format!("IN20270301_101500_00_+34{round}_{part:02}.txt"), utf16(text));
         }
+        process.signal("CONT");
         expected.push(format!("SMS {round} middle end"));
         let update = (round % 2 == 0).then(|| {
             device.write("new.tamiz", signer.sign(&bundle, round));

@@ -22,8 +22,8 @@ pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = check() {
             return found;
         }
-        assert!(start.elapsed() < Duration::from_secs(60), "this never happened: {what}");
-        sleep(Duration::from_millis(20));
+        assert!(start.elapsed() < Duration::from_mins(3), "this never happened: {what}");
+        sleep((start.elapsed() / 10).clamp(Duration::from_millis(10), Duration::from_millis(500)));
     }
 }
 
@@ -92,6 +92,12 @@ impl Device {
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Puts a file into the inbox in one step, so that it is whole however slow this machine is.
+    pub fn drop_in_inbox(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        self.write("arriving", bytes);
+        fs::rename(self.path("arriving"), self.path("inbox").join(name)).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -195,6 +201,8 @@ impl Reply {
 impl Client {
     pub fn new(address: &str) -> Self {
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+        // The server closes idle connections, and one that is reused just then would fail.
+        let config = config.max_idle_age(Duration::from_secs(1));
         let agent = config.timeout_global(Some(Duration::from_mins(5))).build().into();
         Self { address: address.into(), agent, headers: vec![("content-type", "application/json".into())] }
     }

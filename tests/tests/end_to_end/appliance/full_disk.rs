@@ -59,7 +59,7 @@ fn a_full_disk_refuses_clearly_lets_staff_sign_in_and_erase_and_recovers() {
         server.client.post(json!({"text": text})).ok();
     }
     disk.fill();
-    device.write("inbox/IN20270301_101500_00_+34600_00.txt", utf16("by SMS"));
+    device.drop_in_inbox("IN20270301_101500_00_+34600_00.txt", utf16("by SMS"));
 
     for seq in [1, 2] {
         let refusal = server.client.post(json!({"id": "m", "text": "I can't breathe"}));

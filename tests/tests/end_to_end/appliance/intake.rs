@@ -49,6 +49,11 @@ fn a_bad_request_is_told_what_is_wrong_and_stores_nothing() {
         assert!(reply.status == status && reply.json["error"].as_str().unwrap().contains(advice), "{}", reply.json);
     }
     assert!(device.texts().is_empty());
+    let staff = server.client.staff();
+    for (path, status, advice) in [("/v1/export?format=xls", 400, "csv"), ("/v1/kiosk", 405, "Method")] {
+        let reply = staff.get(path);
+        assert!(reply.status == status && reply.json["error"].as_str().unwrap().contains(advice), "{}", reply.json);
+    }
 }
 
 #[test]
@@ -106,11 +111,13 @@ fn an_urgent_message_raises_the_banner_and_the_command_until_it_is_opened() {
 #[test]
 fn broken_settings_and_a_failing_alert_are_reported_and_stop_nothing() {
     let device = Device::new();
-    device.configure("idle_secs = 5");
+    device.configure("idle_secs = 5\nalert.command = ['touch', 'rang']");
     device.write("data/danger-signs.txt", [0xff, 0x00, 0xc3]);
     let server = device.serve();
     assert_eq!(server.client.post(json!({"text": "I can't breathe"})).ok()["urgent"], true);
     assert_eq!(server.client.staff().notices(), ["settings", "danger-signs"]);
+    assert_eq!(device.export()[0]["site"], "Clínica Sur");
+    eventually("the command runs", || device.path("rang").exists().then_some(()));
     assert!(failure(&mut device.command("serve --listen 127.0.0.1:0")).contains("another server"));
     drop(server);
 

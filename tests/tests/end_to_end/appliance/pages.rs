@@ -7,13 +7,14 @@ use std::thread;
 use end_to_end::{root, stdout, trainer};
 use serde_json::json;
 
-use super::browser::Browser;
+use super::browser::{Browser, TOUCH_SCREEN};
 use super::device::{Client, Device, PASSPHRASE};
 use super::full_disk::SmallDisk;
+use super::signing::on_host;
 
 const REPORT: &str = "Desde ayer mi hija tiene ronchas en los brazos y no puede respirar bien";
 
-fn sign_in(browser: &Browser) {
+pub fn sign_in(browser: &Browser) {
     browser.type_into("[name=name]", "Ana");
     browser.type_into("[name=passphrase]", &format!("{PASSPHRASE}\n"));
 }
@@ -24,11 +25,9 @@ fn report_in_spanish(browser: &Browser, address: &str) {
     browser.click("header [lang=es]");
     browser.shows("Cuéntenos qué ha pasado");
     browser.press(&format!("\t{REPORT}"));
-    browser.screenshot("kiosk");
     browser.press("\t\n");
     browser.shows("Avise al personal ahora mismo");
     browser.shows("¿Qué medicamento o vacuna fue?");
-    browser.screenshot("kiosk-danger");
     browser.press("\tamoxicilina\tmi hija, 6 años\tLucía 600 111 222\n");
     browser.shows("Gracias");
     browser.press("\t\n");
@@ -51,7 +50,6 @@ fn correct(browser: &Browser) {
         browser.click(&format!("//p[@class='text']/span[.='{word}']"));
     }
     browser.click("[name=verdict][value=yes]");
-    browser.screenshot("staff");
     browser.click("[name=state][value=follow-up]");
     browser.click(".review .primary");
     browser.shows("Saved.");
@@ -72,10 +70,9 @@ fn post_others(client: &Client) {
 #[test]
 fn report_in_spanish_sign_in_correct_export_retrain_sign_update_and_roll_back() {
     let (device, browser) = (Device::blank(), Browser::new());
-    let on_host = |words: &str| stdout(trainer().args(words.split(' ')).current_dir(device.path("")));
-    on_host("keygen site --passphrase-file passphrase");
+    stdout(&mut on_host(&device, "keygen site --passphrase-file passphrase"));
     device.init(&["--trust", "site.pub"]);
-    device.configure("trust_clock = true");
+    device.configure("trust_clock = true\nidle_seconds = 3600");
     let server = device.serve();
     post_others(&server.client);
     report_in_spanish(&browser, &server.client.address);
@@ -85,7 +82,6 @@ fn report_in_spanish_sign_in_correct_export_retrain_sign_update_and_roll_back() 
     correct(&browser);
     browser.click("nav [data-value=overview]");
     browser.shows("amoxicilina + ronchas en los brazos");
-    browser.screenshot("overview");
 
     browser.click("nav [data-value=device]");
     for control in ["[name=format][value=jsonl]", "[name=encrypt]", ".export .primary"] {
@@ -98,16 +94,11 @@ fn report_in_spanish_sign_in_correct_export_retrain_sign_update_and_roll_back() 
 
     let mut train = trainer();
     train.args(["train", "--from"]).arg(root().join("models/default.tamiz")).arg("--data").arg(export);
-    stdout(train.arg("--out").arg(device.path("run")));
-    on_host("sign run/model.tamiz --key site.key --passphrase-file passphrase --serial 1");
-    // Training may have taken longer than the idle time.
-    browser.go(&server.client.address, "/staff");
-    sign_in(&browser);
-    browser.click("nav [data-value=device]");
+    stdout(train.arg("--out").arg(device.path("run")).args(["--set", "training.epochs=1"]));
+    stdout(&mut on_host(&device, "sign run/model.tamiz --key site.key --passphrase-file passphrase --serial 1"));
     browser.type_into("[name=bundle]", device.path("run/model.tamiz").to_str().unwrap());
     browser.click(".model .primary");
     browser.shows("serial 1");
-    browser.screenshot("device");
     assert!(server.client.model().ends_with("serial 1"));
     browser.click(".roll-back");
     browser.click("dialog .grave");
@@ -167,24 +158,26 @@ fn markup_stays_text_and_neither_back_nor_another_site_gets_a_message() {
 
 #[test]
 fn on_a_full_disk_the_kiosk_gives_the_sites_danger_words_and_then_clears_itself() {
-    let disk = SmallDisk::new("idle_seconds = 4\non_screen_keyboard = true\n[danger]\nen = 'Ring the red bell.'");
+    let disk = SmallDisk::new("idle_seconds = 3600\non_screen_keyboard = true\n[danger]\nen = 'Ring the red bell.'");
     let (server, browser) = (disk.device.serve(), Browser::new());
     disk.fill();
+    browser.resize(TOUCH_SCREEN);
     browser.go(&server.client.address, "/");
     browser.click("textarea");
     browser.click("//div[@class='key'][.='ñ']");
     browser.press(" I can't breathe");
     browser.shows("ñ I can't breathe");
-    browser.screenshot("kiosk-keyboard");
+    assert!(browser.in_view("textarea") && browser.in_view(".primary"));
     browser.press("\t\n");
     browser.shows("Get help now\n\nRing the red bell.");
     browser.shows("Your message was not saved");
-    browser.screenshot("kiosk-failed");
+    browser.let_pass(3_601);
     browser.shows("Tell us what happened");
     assert!(!browser.text().contains("breathe"));
 
-    browser.click("footer a");
+    browser.click("header a");
     sign_in(&browser);
     browser.shows("An urgent message could not be stored");
+    browser.let_pass(3_601);
     browser.shows("Tell us what happened");
 }

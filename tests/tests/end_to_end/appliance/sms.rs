@@ -30,8 +30,8 @@ fn deliver(device: &Device, place: u8, header: &str, units: &[u16]) {
         .write(&format!("phone/sms/1/{place}"), format!("[SMSBackup000]\n{fields}\nUDH = {header}\n{text}{coding}\n"));
 }
 
-/// Starts Gammu with the shipped configuration, but for the phone, the folders and `changes`.
-fn gammu(device: &Device, changes: &[(&str, &str)]) -> Process {
+/// Runs Gammu until the phone is empty. Its configuration is the shipped one, but for the paths and `changes`.
+fn run_gammu(device: &Device, changes: &[(&str, &str)]) {
     let mut configuration = fs::read_to_string(root().join("packaging/gammu-smsdrc")).unwrap();
     let (phone, folder) = (format!("model = dummy\ndevice = {}", device.path("phone").display()), device.path(""));
     let ours = [
@@ -46,7 +46,11 @@ fn gammu(device: &Device, changes: &[(&str, &str)]) -> Process {
     device.write("smsdrc", configuration);
     let mut smsd = Command::new("gammu-smsd");
     smsd.arg("--config").arg(device.path("smsdrc")).env("LC_ALL", "C.UTF-8").stdout(Stdio::null());
-    Process(smsd.spawn().expect("Debian's gammu-smsd is installed"))
+    let mut smsd = Process(smsd.spawn().expect("Debian's gammu-smsd is installed"));
+    eventually("Gammu empties the phone", || device.files("phone/sms/1").is_empty().then_some(()));
+    // A kill would leave its shared memory behind.
+    smsd.signal("TERM");
+    smsd.0.wait().unwrap();
 }
 
 fn with_phone() -> Device {
@@ -67,13 +71,11 @@ fn gammus_parts_become_one_message_in_each_of_its_formats() {
         let device = with_phone();
         deliver(&device, 1, "0500031F0201", &units[..67]);
         deliver(&device, 2, "0500031F0202", &units[67..]);
-        let (server, smsd) =
-            (device.serve(), gammu(&device, &[("inboxformat = detail", &format!("inboxformat = {format}"))]));
-        let staff = server.client.staff();
-        let record = eventually("the SMS arrives", || staff.queue("").pop());
-        smsd.signal("TERM");
+        run_gammu(&device, &[("inboxformat = detail", &format!("inboxformat = {format}"))]);
+        let _server = device.serve();
         inbox_holds(&device, 0);
-        assert_eq!(device.texts(), [text], "{format}");
+        let [record] = device.export().try_into().unwrap();
+        assert_eq!(record["text"], text, "{format}");
         assert_eq!(
             (&record["sender"], &record["channel"], &record["damage"]),
             (&json!("+34600111222"), &json!("sms"), &json!(null))
@@ -86,36 +88,52 @@ fn with_the_shipped_configuration_a_missing_part_is_shown() {
     let device = with_phone();
     deliver(&device, 1, "0500031F0301", &"Tomo warfarina".encode_utf16().collect::<Vec<_>>());
     deliver(&device, 2, "0500031F0303", &"desde ayer".encode_utf16().collect::<Vec<_>>());
-    let (server, smsd) = (device.serve(), gammu(&device, &[("multiparttimeout = 120", "multiparttimeout = 1")]));
-    let staff = server.client.staff();
-    let record = eventually("the SMS arrives", || staff.queue("").pop());
-    smsd.signal("TERM");
-    assert_eq!(record["text"], "Tomo warfarina […] desde ayer");
-    assert!(record["damage"].is_object());
+    run_gammu(&device, &[("multiparttimeout = 120", "multiparttimeout = 1")]);
+    let server = device.serve();
+    inbox_holds(&device, 0);
+    // Gammu hands over the parts after a gap one by one, each after a wait of its own.
+    assert_eq!(device.texts(), ["Tomo warfarina […] ", " […] desde ayer"]);
+    let [first] = server.client.staff().queue("group=true").try_into().unwrap();
+    assert!(first["damage"].is_object() && first["same_sender"][0]["damage"].is_object());
 }
 
 #[test]
-fn a_half_written_message_waits_and_bad_files_block_no_other() {
-    let device = Device::new();
-    device.configure("[sms]\nsettle_seconds = 1");
-    let (slow, whole) = ("inbox/IN20270301_101500_00_+34600_00.txt", utf16("Me salió un sarpullido"));
-    let cut = &utf16("no puedo respirar desde")[..41];
-    device.write(slow, &whole[..9]);
-    device.write("inbox/IN20270301_101501_00_+34601_00.txt", cut);
-    device.write("inbox/notes.txt", "not Gammu's");
-    device.write("inbox/IN20270301_101502_00_+34602_00.txt", utf16("Tengo tos"));
+fn a_half_written_message_waits_until_it_is_whole() {
+    let device = with_phone();
+    deliver(&device, 1, "0500031F0101", &"Me salió un sarpullido".encode_utf16().collect::<Vec<_>>());
+    run_gammu(&device, &[]);
+    let whole = fs::read(&device.files("inbox")[0]).unwrap();
+    let slow = "IN20270301_101400_00_+34777_00.txt";
+    device.drop_in_inbox(slow, &whole[..whole.len() - 150]);
+    device.drop_in_inbox("IN20270301_101401_00_+34778_00.txt", utf16("More may follow in this format"));
+    device.configure("[sms]\nsettle_seconds = 600");
+
     let server = device.serve();
-    inbox_holds(&device, 3);
-    device.write(slow, &whole);
+    inbox_holds(&device, 2);
+    assert_eq!(server.client.staff().queue("").len(), 1);
+    device.drop_in_inbox(slow, &whole);
+    inbox_holds(&device, 1);
+    assert_eq!(device.texts(), ["Me salió un sarpullido"; 2]);
+}
+
+#[test]
+fn a_truncated_file_is_kept_and_reported_and_bad_files_block_no_other() {
+    let device = Device::new();
+    device.configure(QUICK);
+    let cut = &utf16("no puedo respirar desde")[..41];
+    device.drop_in_inbox("IN20270301_101501_00_+34601_00.txt", cut);
+    device.drop_in_inbox("IN-notes.txt", "not Gammu's");
+    device.drop_in_inbox("IN20270301_101502_00_+34602_00.txt", utf16("Tengo tos"));
+    let server = device.serve();
     inbox_holds(&device, 1);
 
-    let records = device.export();
-    assert_eq!(device.texts(), ["Tengo tos", "Me salió un sarpullido", "no puedo respirar d\u{fffd}"]);
-    assert_eq!(
-        (&records[2]["damage"]["files"][0]["bytes"], &records[2]["predicted"]["urgent"]),
-        (&json!(cut), &json!(true))
-    );
-    assert_eq!(server.client.staff().notices(), ["inbox", "damaged-sms"]);
+    let mut records = device.export();
+    records.sort_by_key(|record| record["sender"].to_string());
+    let [damaged, whole] = records.try_into().unwrap();
+    assert_eq!((&damaged["text"], &whole["text"]), (&json!("no puedo respirar d\u{fffd}"), &json!("Tengo tos")));
+    assert_eq!((&damaged["damage"]["files"][0]["bytes"], &damaged["predicted"]["urgent"]), (&json!(cut), &json!(true)));
+    let staff = server.client.staff();
+    eventually("staff are told", || (staff.notices() == ["inbox", "damaged-sms"]).then_some(()));
 }
 
 #[test]
@@ -124,7 +142,7 @@ fn a_name_that_gammu_uses_again_holds_a_new_message() {
     device.configure(QUICK);
     let _server = device.serve();
     for text in ["primero", "segundo"] {
-        device.write("inbox/IN20270301_101500_00_+34600_00.txt", utf16(text));
+        device.drop_in_inbox("IN20270301_101500_00_+34600_00.txt", utf16(text));
         inbox_holds(&device, 0);
     }
     assert_eq!(device.texts(), ["primero", "segundo"]);
