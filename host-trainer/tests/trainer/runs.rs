@@ -1,0 +1,83 @@
+//! Whole runs from a recipe.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::{Folder, TINY};
+
+#[test]
+fn a_recipe_gives_a_bundle_that_agrees_with_its_network_and_a_report() {
+    let folder = Folder::with_recipe(TINY);
+    let (_, said) = folder.run("train recipe.toml --out run");
+    assert!(said.contains("errors: 0") && said.contains("on the CPU"), "{said}");
+    assert!(folder.accuracy("run/model.tamiz") > 0.95);
+    assert_eq!(folder.accuracy("run"), folder.accuracy("run/model.tamiz"));
+    assert!(folder.run("eval run/model.tamiz dev.jsonl").0.contains("reaction"));
+    assert!(folder.path("run/report.html").exists() && !folder.path("run/checkpoint").exists());
+}
+
+#[test]
+fn a_killed_run_resumes_and_ends_with_the_same_weights() {
+    let (folder, train) = (Folder::with_recipe(TINY), "train recipe.toml --set training.epochs=12 --out");
+    folder.run(&format!("{train} whole"));
+
+    let mut run = folder.command(&format!("{train} killed")).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(run.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("epoch 2 ")));
+    run.kill().unwrap();
+    run.wait().unwrap();
+
+    assert!(folder.refusal("train recipe.toml --out killed").contains("unfinished run of another recipe"));
+    assert!(folder.run(&format!("{train} killed")).1.contains("resuming after"));
+    assert!(folder.read("killed/model.tamiz") == folder.read("whole/model.tamiz"));
+}
+
+#[test]
+fn folds_train_as_jobs_of_their_own_and_the_last_makes_the_ensemble() {
+    let folder = Folder::with_recipe(&format!("folds = 3\n{TINY}"));
+    for member in [3, 1] {
+        folder.run(&format!("train recipe.toml --out run --member {member}"));
+    }
+    assert!(folder.refusal("eval run dev.jsonl").contains("no finished run"));
+    folder.run("train recipe.toml --out run --member 2");
+    assert!(folder.accuracy("run") > 0.9);
+    assert!(folder.read("run/member-1/model.tamiz") != folder.read("run/member-2/model.tamiz"));
+
+    folder.run("gather run/member-1 run/member-2/model.tamiz run/member-3 --out mixed");
+    assert!(folder.accuracy("mixed") > 0.9);
+}
+
+#[test]
+fn asking_for_cuda_where_there_is_none_is_an_error() {
+    let folder = Folder::with_recipe(TINY);
+    assert!(folder.refusal("train recipe.toml --out run --device cuda").contains("finds no GPU"));
+    assert!(!folder.path("run").exists());
+}
+
+#[test]
+fn a_faulty_recipe_is_refused_with_its_cause() {
+    let cases = [
+        ("--set training.epoch=3", "unknown field `epoch`"),
+        ("--set training.epochs=0", "1 or more"),
+        ("--set train.0.path=absent.jsonl", "absent.jsonl"),
+        ("--set train.3.share=2", "list of 1"),
+        ("--set hta.units=8", "give one of"),
+        ("--member 1", "folds or members"),
+    ];
+    let folder = Folder::with_recipe(TINY);
+    for (options, cause) in cases {
+        let said = folder.refusal(&format!("train recipe.toml --out run {options}"));
+        assert!(said.contains(cause), "{options}: {said}");
+    }
+}
+
+#[test]
+fn every_recipe_in_the_repository_can_be_read() {
+    for folder in ["", "experiments", "smm4h"] {
+        let entries = crate::repository().join("models/recipes").join(folder).read_dir().unwrap();
+        for path in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+            let recipe = host_trainer::recipe::Recipe::load(&path, &[]).unwrap();
+            assert!((0..recipe.members.len()).all(|index| recipe.member(index).is_ok()), "{}", path.display());
+        }
+    }
+}
