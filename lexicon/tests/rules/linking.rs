@@ -38,7 +38,7 @@ fn a_drug_links_to_its_ingredient_whatever_its_form() {
             ("Augmentin", Some("amoxicillin + clavulanic acid")),
             ("amoxisilina", Some("amoxicillin")),
             ("gabapetnin", Some("gabapentin")),
-            ("Tylenol PM", None),
+            ("Tylenol Cold", None),
             ("vitamin B2", None),
             ("my pills", None),
         ],
