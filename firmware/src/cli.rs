@@ -3,6 +3,7 @@
 mod bundle;
 #[cfg(feature = "server")]
 mod device;
+mod doubts;
 mod fields;
 mod input;
 mod manual;

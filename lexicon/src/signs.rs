@@ -80,8 +80,10 @@ impl DangerSigns {
 
     /// The built-in list with the signs of a site's file.
     pub fn open(path: &Path) -> Result<Self> {
+        let file = path.display().to_string();
+        parse::check_size(&file, path.metadata().map_or(0, |metadata| metadata.len()))?;
         let mut signs = Self::builtin();
-        signs.extend(&path.display().to_string(), &tables::read_to_string(path)?)?;
+        signs.extend(&file, &tables::read_to_string(path)?)?;
         Ok(signs)
     }
 

@@ -66,7 +66,7 @@ fn from_row(row: &Row) -> Result<Term> {
     ensure!(!id.is_empty() || written, "the id is empty; give the concept's code on every row");
     ensure!(!name.is_empty(), "the name is empty; give the concept's preferred name on every row");
     ensure!(
-        !(id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()),
+        !tables::is_rounded_number(&id),
         "a spreadsheet has rounded the id to {id}; format the column as text and enter the codes again"
     );
     let filled = |cell: Option<String>| cell.filter(|cell| !cell.is_empty());

@@ -41,3 +41,8 @@ impl Row {
 pub(crate) fn filled(cells: &[String]) -> usize {
     cells.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
+
+/// Whether a cell is what a spreadsheet makes of a long id, such as `1.23457E+17`.
+pub fn is_rounded_number(cell: &str) -> bool {
+    (cell.contains("E+") || cell.contains("e+")) && cell.replace(',', ".").parse::<f64>().is_ok()
+}

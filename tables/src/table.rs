@@ -102,8 +102,8 @@ impl<'r> Table<'r> {
         let mut lines = Lines::new(input, options.encoding).with_context(cannot_read)?;
         lines.skip_blank();
         let first = lines.peek(0).map_or(String::new(), |line| line.text.trim().into());
-        if first.starts_with("PK\x03\x04") || first.starts_with("%PDF-") {
-            bail!("{name} is not a text file; save its messages as \"CSV UTF-8\"");
+        if ["PK\x03\x04", "%PDF-", "{\\rtf", "\x1f\u{fffd}\x08"].iter().any(|magic| first.starts_with(magic)) {
+            bail!("{name} is not a plain text file; unpack it, or save its messages as \"CSV UTF-8\"");
         }
         let is_document = first == "[" || first == "{" || first.starts_with("[{");
         let format = format.unwrap_or_else(|| match () {

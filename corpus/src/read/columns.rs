@@ -35,7 +35,9 @@ impl Places {
         let text = text
             .and_then(|found| found.ok_or_else(|| missing(options.text_column.as_deref().unwrap_or("text"), columns)));
         let text = text.map_err(|error| {
-            let longest = (0..columns.names().len()).max_by_key(|&index| row.cell(index).split_whitespace().count());
+            let words =
+                |&index: &usize| if row.is_literal(index) { 0 } else { row.cell(index).split_whitespace().count() };
+            let longest = (0..columns.names().len()).filter(|index| words(index) > 1).max_by_key(words);
             let name = longest.map_or("COLUMN", |index| &columns.names()[index]);
             anyhow!("{error}\n  name the one that holds the message with --text-column {name:?}, or add a header")
         })?;

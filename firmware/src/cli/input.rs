@@ -12,9 +12,13 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tables::{Encoding, Fault, Format, Options, Row, RowError, Table};
 
+use super::doubts::Doubts;
 use super::fields::{ColumnOptions, Fields};
 use super::progress::Progress;
 use super::terminal::note;
+
+const NO_HEADER: &str =
+    "\nif it has no header, use --no-header --text-column NUMBER, or for one column --input-format text";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
@@ -138,6 +142,11 @@ impl Input {
             }
             Box::new(io::stdin())
         } else {
+            let is_sentence = name.contains(' ') && path.extension().is_none_or(|end| end.is_empty());
+            ensure!(
+                !is_sentence || path.exists(),
+                "there is no file {name:?}\nto screen these words, put --text before them"
+            );
             Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?)
         };
         Table::read(&name, progress.watch(input), &options)
@@ -156,7 +165,9 @@ impl Input {
         let mut fields = None;
         if let Some((columns, line)) = &header {
             let sample = rows.peek().and_then(|row| row.as_ref().ok());
-            fields = Some(self.columns.fields(columns, sample).map_err(|error| anyhow!("{name} {error}"))?);
+            let is_prose = |cell: &String| cell.split_whitespace().count() > 2;
+            let advice = if columns.names().iter().any(is_prose) { NO_HEADER } else { "" };
+            fields = Some(self.columns.fields(columns, sample).map_err(|error| anyhow!("{name} {error}{advice}"))?);
             if *line > 1 {
                 progress.aside(|| note(format_args!("{name}:{line} is the header; nothing above it is screened")));
             }
@@ -165,6 +176,8 @@ impl Input {
             progress.aside(|| note(format_args!("{name} has no messages")));
         }
         let (input, counts_rows) = (self.clone(), matches!(format, Format::Csv | Format::Tsv));
+        let (mut doubts, progress) =
+            (Doubts::new(format == Format::Text && self.input_format.is_none()), progress.clone());
         Ok(Box::new((1..).zip(rows).map(move |(count, row)| {
             let row = row.map_err(|error| match error.fault {
                 Fault::Io(_) => Failure::File(error.into()),
@@ -172,7 +185,11 @@ impl Input {
             })?;
             let (line, place) = (row.line, Place(name.clone(), row.line));
             let message = input.message(row, fields, place, if counts_rows { count } else { line });
-            message.map_err(|error| Failure::Row(anyhow!("{name}:{line}: the row {error}")))
+            let message = message.map_err(|error| Failure::Row(anyhow!("{name}:{line}: the row {error}")))?;
+            for doubt in doubts.about(&message, line) {
+                progress.aside(|| note(format_args!("{name}:{line}: {doubt}")));
+            }
+            Ok(message)
         })))
     }
 

@@ -106,7 +106,7 @@ impl Screen {
         if let Some(recall) = self.recall {
             for (flag, point) in engine.aim_for_recall(recall)? {
                 note(format_args!(
-                    "{flag} is raised from {:.3}; on the dev set that caught {:.1}% of true messages \
+                    "{flag} is now flagged from a score of {:.3}; on the dev set that caught {:.1}% of true messages \
                      and flagged {:.1}% of all messages for review",
                     point.threshold,
                     100.0 * point.recall,

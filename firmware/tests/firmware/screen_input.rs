@@ -76,6 +76,35 @@ fn an_unknown_column_gets_an_error_that_names_the_fix() {
 }
 
 #[test]
+fn a_missing_header_or_a_message_in_place_of_a_file_gets_its_own_advice() {
+    let folder = Folder::new().with("a.csv", "1,it gives me nausea\n2,all is well\n");
+    assert!(folder.screen(&["a.csv"]).stderr.contains("--no-header"));
+    assert!(folder.screen(&["It gives me nausea."]).stderr.contains("--text"));
+}
+
+#[test]
+fn a_file_that_is_probably_misread_is_screened_with_one_note_that_names_the_cause() {
+    for (input, results, cause) in [
+        ("Informe de marzo\n\nid;mensaje\n1;me duele\n", 3, "stdin:3: this looks like a table's header"),
+        ("id,text\n1.23457E+17,a\n1.23457E+17,b\n", 2, "stdin:2: a spreadsheet has rounded this id"),
+        ("náusea\nnÃ¡usea\ncanâ€™t\n", 3, "stdin:2: the accents look garbled"),
+    ] {
+        let run = Folder::new().screen_stdin(input, &[]);
+        assert_eq!((run.status, run.results().len(), run.stderr.matches("note:").count()), (0, results, 1));
+        assert!(run.stderr.contains(cause), "{}", run.stderr);
+    }
+    assert_eq!(Folder::new().screen_stdin("mensaje\nSÃO PAULO\n", &["--input-format", "text"]).stderr, "");
+}
+
+#[test]
+fn a_packed_or_formatted_document_is_refused_whole() {
+    for content in [&b"\x1f\x8b\x08\x00\nabc\n"[..], b"{\\rtf1 nausea}"] {
+        let run = Folder::new().screen_stdin(content, &[]);
+        assert!(run.status == 1 && run.stderr.contains("not a plain text file"), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn a_table_without_a_header_has_its_columns_numbered() {
     let run = Folder::new()
         .screen_stdin("t1\t\"one\nt2\ttwo\"\n", &["--no-header", "--text-column", "2", "--id-column", "1"]);

@@ -6,7 +6,7 @@ use super::vocabulary::Entry;
 use super::{DangerSigns, Gap, Pattern, Sign, Step};
 use crate::spelling::{plain_words, sound};
 
-const MAX_BYTES: usize = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 // With these limits a match spans fewer than the 128 tokens that the matcher has bits for.
 const MAX_STEPS: usize = 16;
 const MAX_PHRASE: usize = 5;
@@ -14,7 +14,7 @@ const MAX_GAPS: usize = 3;
 
 /// Adds the sets and signs of `text` to `list`.
 pub fn parse(list: &mut DangerSigns, file: &str, text: &str) -> Result<()> {
-    ensure!(text.len() <= MAX_BYTES, "{file} is over 1 MB; name the site's list of danger signs");
+    check_size(file, text.len() as u64)?;
     let known = list.signs.len();
     let mut parser = Parser { list, heading: None };
     let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
@@ -30,6 +30,11 @@ pub fn parse(list: &mut DangerSigns, file: &str, text: &str) -> Result<()> {
         list.signs.len() > known,
         "{file} has no danger sign; write a [name] and then its wordings, one on each line"
     );
+    Ok(())
+}
+
+pub fn check_size(file: &str, bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_BYTES, "{file} is over 1 MB; name the site's list of danger signs");
     Ok(())
 }
 

@@ -106,7 +106,7 @@ fn a_malformed_json_line_costs_only_itself_and_is_not_quoted() {
 #[test]
 fn a_file_of_another_kind_is_refused_whole() {
     assert!(refusal("a.json", "[\n {\"text\": \"a\"}\n]").contains("one object on each line"));
-    assert!(refusal("a.csv", b"PK\x03\x04\x14\0").contains("not a text file"));
+    assert!(refusal("a.csv", b"PK\x03\x04\x14\0").contains("not a plain text file"));
 }
 
 #[test]
