@@ -26,6 +26,9 @@ fn a_denial_reaches_over_verbs_and_along_a_list() {
             "denies: headache, nausea and [vomiting]",
             "w/o [fever]",
             "I'm not on [warfarin]",
+            "I haven't started the [metformin] yet",
+            "they ruled out [pneumonia]",
+            "di negativo en [covid]",
             "ni náuseas ni [mareos]",
             "no he tenido fiebre, [tos] ni diarrea",
             "nunca me ha dado [jaqueca]",
@@ -40,7 +43,13 @@ fn a_denial_reaches_over_verbs_and_along_a_list() {
 #[test]
 fn a_denial_can_follow_its_subject() {
     assert_negated(
-        &["[Fever]: none", "[pneumonia] was ruled out", "[fiebre] no tengo, pero tos sí", "[rash]? no."],
+        &[
+            "[Fever]: none",
+            "my [covid] test was negative",
+            "[pneumonia] was ruled out",
+            "[fiebre] no tengo, pero tos sí",
+            "[rash]? no.",
+        ],
         true,
     );
     assert_negated(

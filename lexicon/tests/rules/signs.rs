@@ -38,6 +38,15 @@ fn each_sign_is_found_in_both_languages() {
     }
 }
 
+/// The model-written messages with which the list was widened. They measure nothing, but must stay right.
+#[test]
+fn regional_and_indirect_wordings_are_raised_and_their_denials_are_not() {
+    let signs = DangerSigns::builtin();
+    let rows = include_str!("messages.tsv").lines().skip(1).map(|line| line.split_once('\t').unwrap());
+    let wrong: Vec<_> = rows.filter(|(urgent, text)| signs.find(text).is_empty() == (*urgent == "1")).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
 #[test]
 fn spelling_does_not_hide_a_sign() {
     assert_found(
@@ -54,6 +63,9 @@ fn a_denied_sign_is_silent() {
     assert_silent(&[
         "no chest pain, fainting or trouble breathing",
         "I'm not short of breath",
+        "I don't feel short of breath",
+        "not breathless, and no loss of consciousness",
+        "no se le cerró la garganta",
         "her lips are not swollen",
         "no swelling of the face or tongue",
         "he hasn't had a seizure",
@@ -97,6 +109,8 @@ fn figures_of_speech_and_lesser_complaints_are_silent() {
         "these shoes don't fit",
         "had a coughing fit",
         "a stroke of luck",
+        "a rash on my chest and a runny nose",
+        "traje a los niños al parque",
         "swollen ankles and a dry mouth",
         "I need a lot of blood tests",
         "cream for haemorrhoids",
