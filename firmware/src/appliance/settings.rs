@@ -120,7 +120,8 @@ impl Settings {
 
     fn parse(text: &str) -> Result<Self> {
         let settings: Self = toml::from_str(text)?;
-        let Self { idle_seconds, danger, alert, sms, .. } = &settings;
+        let Self { site, idle_seconds, danger, alert, sms, .. } = &settings;
+        ensure!(!site.trim().is_empty(), "site must not be empty");
         ensure!((1..=3_600).contains(idle_seconds), "idle_seconds must be from 1 to 3600");
         ensure!(!danger.en.trim().is_empty() && !danger.es.trim().is_empty(), "the danger words must not be empty");
         ensure!(alert.repeat_minutes > 0, "repeat_minutes must be 1 or more");

@@ -83,6 +83,11 @@ impl SigningKey {
         Ok(Self(text))
     }
 
+    /// The line after the comment, which anyone may change.
+    fn encoded(&self) -> Option<&str> {
+        self.0.lines().nth(1)
+    }
+
     /// Lets the key's bundles be installed, and gives the file whose removal ends that.
     pub fn trust(&self, data: &Path) -> Result<PathBuf> {
         Keyring::load(data)?;
@@ -90,7 +95,7 @@ impl SigningKey {
         files::create_folder(&folder)?;
         let _lock = files::lock(&folder)?;
         let mut paths = files::names(&folder)?.into_iter().map(|name| folder.join(name));
-        if let Some(path) = paths.find(|path| Self::read(path).is_ok_and(|key| key.0 == self.0)) {
+        if let Some(path) = paths.find(|path| Self::read(path).is_ok_and(|key| key.encoded() == self.encoded())) {
             return Ok(path);
         }
         let path = folder.join(format!("{}.pub", Uuid::new_v4()));

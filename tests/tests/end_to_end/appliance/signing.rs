@@ -44,7 +44,9 @@ fn a_key_is_private_is_never_replaced_and_signs_only_with_its_passphrase() {
     ["site.key", "site.pub", "passphrase"].into_iter().for_each(|name| untidy(&device, name));
     stdout(&mut sign("passphrase"));
     assert!(fs::read(device.path("model.tamiz")).unwrap() == default_bundle());
-    stdout(&mut device.command("trust site.pub"));
+    let trusted = stdout(&mut device.command("trust site.pub"));
+    device.write("site.pub", device.read("site.pub").replace("minisign", "our"));
+    assert_eq!(stdout(&mut device.command("trust site.pub")), trusted);
     assert!(stdout(&mut device.command("update new.tamiz")).ends_with("serial 7\n"));
 }
 
