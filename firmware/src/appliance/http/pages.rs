@@ -16,7 +16,8 @@ const ASSETS: &[(&str, &str)] = assets![
     "base.css", "kiosk.css", "staff.css", "icon.svg",
     "api.js", "dom.js", "frame.js", "idle.js", "keyboard.js", "language.js",
     "kiosk.js", "kiosk-words.js",
-    "staff.js", "staff-words.js", "labels.js", "queue.js", "record.js", "marks.js", "overview.js", "device.js"
+    "staff.js", "staff-words.js", "sign-names.js", "labels.js",
+    "queue.js", "record.js", "marks.js", "overview.js", "device.js"
 ];
 
 /// The next person at this screen is not staff.

@@ -35,7 +35,7 @@ export function drawHeader(redraw, ...middle) {
     document.querySelector(`header [lang=${code}]`).focus();
   };
   const choice = (code, name) => button("", name, choose(code), { lang: code, "aria-pressed": language() === code });
-  const site = h("div.site", {}, h("img", { src: "/assets/icon.svg", alt: "" }), status.site);
+  const site = h("div.site", {}, h("img", { src: "/assets/icon.svg", alt: "" }), h("span", {}, status.site));
   const languages = h("div.segments", { role: "group", "aria-label": "Language / Idioma" });
   fill(document.querySelector("header"), site, middle, fill(languages, choice("en", "English"), choice("es", "Español")));
 }

@@ -12,11 +12,19 @@ const board = document.getElementById("keyboard");
 const isField = (element) => element?.matches("textarea, input:is([type=text], [type=search], [type=password])");
 let [layout, capitals] = ["letters", false];
 
+/** Moves on to the form's next field, or sends the form from its last. */
+function nextField(current) {
+  const fields = [...current.form.elements].filter(isField);
+  const next = fields[fields.indexOf(current) + 1];
+  if (next) next.focus();
+  else current.form.requestSubmit();
+}
+
 function press(key) {
   const target = document.activeElement;
   if (key === "#") layout = layout === "letters" ? "signs" : "letters";
   else if (key === "⌫") document.execCommand("delete");
-  else if (key === "⏎" && target.tagName === "INPUT") target.form?.requestSubmit();
+  else if (key === "⏎" && target.tagName === "INPUT") nextField(target);
   else if (key !== "⇧") document.execCommand("insertText", false, { "⏎": "\n", "№": "#" }[key] ?? shown(key));
   capitals = key === "⇧" && !capitals;
   draw();
@@ -33,12 +41,13 @@ export function offerKeyboard() {
   draw();
   // The field keeps the focus while a key is pressed.
   board.addEventListener("mousedown", (event) => event.preventDefault());
-  // The page must not move between a press and its release, so this waits for the click.
-  const follow = () => {
-    const wanted = isField(document.activeElement);
-    if (wanted && board.hidden) requestAnimationFrame(() => document.activeElement.scrollIntoView({ block: "nearest" }));
-    board.hidden = !wanted;
-  };
-  for (const event of ["click", "keyup"]) addEventListener(event, () => setTimeout(follow));
-  new MutationObserver(follow).observe(document.querySelector("main"), { childList: true });
+  // It opens when a field is touched, so that each screen is first seen whole. The page must not move between a press
+  // and its release, so this waits for the click.
+  addEventListener("click", ({ target }) => {
+    if (isField(target)) {
+      board.hidden = false;
+      for (const part of [target.form, target]) part?.scrollIntoView({ block: "nearest" });
+    } else if (!isField(document.activeElement)) board.hidden = true;
+  });
+  new MutationObserver(() => (board.hidden = true)).observe(document.querySelector("main"), { childList: true });
 }

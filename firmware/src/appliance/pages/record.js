@@ -4,6 +4,7 @@ import { call } from "./api.js";
 import { PRIVATE, button, field, form, h } from "./dom.js";
 import { badges, confirmFirst, explain, when } from "./labels.js";
 import { editor } from "./marks.js";
+import { signName } from "./sign-names.js";
 import { t } from "./staff-words.js";
 
 export const STATES = ["new", "follow-up", "closed", "duplicate"];
@@ -14,7 +15,7 @@ function choices(name, values, chosen) {
 }
 
 function facts(record) {
-  const known = Object.entries({ signs: record.urgent_reasons?.join(", "), sender: record.sender, ...record.answers });
+  const known = Object.entries({ signs: record.urgent_reasons?.map(signName).join(", "), sender: record.sender, ...record.answers });
   const rows = known.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]);
   return rows.length > 0 && h("dl", {}, rows);
 }

@@ -7,7 +7,7 @@ use std::thread;
 use end_to_end::{root, stdout, trainer};
 use serde_json::json;
 
-use super::browser::{Browser, TOUCH_SCREEN};
+use super::browser::{Browser, LAPTOP, TOUCH_SCREEN};
 use super::device::{Client, Device, PASSPHRASE};
 use super::full_disk::SmallDisk;
 use super::signing::on_host;
@@ -21,6 +21,7 @@ pub fn sign_in(browser: &Browser) {
 
 /// By keyboard alone, once the language is chosen.
 fn report_in_spanish(browser: &Browser, address: &str) {
+    browser.resize(TOUCH_SCREEN);
     browser.go(address, "/");
     browser.click("header [lang=es]");
     browser.shows("Cuéntenos qué ha pasado");
@@ -28,12 +29,15 @@ fn report_in_spanish(browser: &Browser, address: &str) {
     browser.press("\t\n");
     browser.shows("Avise al personal ahora mismo");
     browser.shows("¿Qué medicamento o vacuna fue?");
+    browser.shows("hay un mensaje urgente");
+    assert!(browser.in_view(".danger") && browser.in_view(".actions"));
     browser.press("\tamoxicilina\tmi hija, 6 años\tLucía 600 111 222\n");
     browser.shows("Gracias");
     browser.press("\t\n");
     browser.shows("Tell us what happened");
     browser.shows("an urgent message is waiting");
     assert!(!browser.text().contains("ronchas"));
+    browser.resize(LAPTOP);
 }
 
 /// Makes "ronchas en los brazos" the only reaction, whatever the model marked.
@@ -163,6 +167,8 @@ fn on_a_full_disk_the_kiosk_gives_the_sites_danger_words_and_then_clears_itself(
     disk.fill();
     browser.resize(TOUCH_SCREEN);
     browser.go(&server.client.address, "/");
+    browser.shows("In an emergency");
+    assert!(browser.in_view(".sheet"));
     browser.click("textarea");
     browser.click("//div[@class='key'][.='ñ']");
     browser.press(" I can't breathe");

@@ -46,21 +46,22 @@ fn each_screen_is_pictured() {
             browser.go(&server.client.address, "/");
             browser.click(&format!("header [lang={language}]"));
             take("start");
+            browser.click("textarea");
             browser.type_into("textarea", report);
             take("kiosk");
             browser.click(".primary");
             browser.wait_for(".questions");
             take("danger");
-            for (name, answer) in [("medicine", "amoxicilina"), ("contact", "202 555 0199")] {
-                browser.type_into(&format!("[name={name}]"), answer);
-            }
+            browser.click("[name=medicine]");
+            browser.type_into("[name=medicine]", "amoxicilina");
             take("answers");
-            browser.click(".primary");
+            browser.press("\n");
             browser.shows(thanks);
             take("done");
 
             browser.go(&server.client.address, "/staff");
             browser.click(&format!("header [lang={language}]"));
+            browser.click("[name=name]");
             take("sign-in");
             sign_in(&browser);
             browser.wait_for(".item");

@@ -50,6 +50,16 @@ fn a_stale_edit_is_refused_and_an_erased_record_is_gone() {
 }
 
 #[test]
+fn each_built_in_danger_sign_has_a_spanish_name() {
+    let device = Device::new();
+    let names = String::from_utf8(device.serve().client.get("/assets/sign-names.js").bytes).unwrap();
+    let list = std::fs::read_to_string(end_to_end::root().join("lexicon/data/danger-signs.txt")).unwrap();
+    let signs: Vec<_> = list.lines().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']')).collect();
+    let unnamed: Vec<_> = signs.iter().filter(|sign| !names.contains(&format!("[\"{sign}\", "))).collect();
+    assert!(!signs.is_empty() && unnamed.is_empty(), "add these to sign-names.js: {unnamed:?}");
+}
+
+#[test]
 fn a_time_is_not_doubtful_once_staff_have_vouched_for_the_clock() {
     let device = Device::new();
     let server = device.serve();
