@@ -111,6 +111,8 @@ fn figures_of_speech_and_lesser_complaints_are_silent() {
         "a stroke of luck",
         "a rash on my chest and a runny nose",
         "traje a los niños al parque",
+        "decime si ya está resuelto lo de las patatas",
+        "I strongly recommend planting them",
         "swollen ankles and a dry mouth",
         "I need a lot of blood tests",
         "cream for haemorrhoids",
