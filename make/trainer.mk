@@ -14,12 +14,16 @@ train = [ -e runs/$(notdir $(1))/ensemble.json ] || \
 	{ [ -e runs/$(notdir $(1))/report.html ] && [ ! -e runs/$(notdir $(1))/checkpoint ]; } || \
 	$(TRAINER) train models/recipes/$(1).toml --out runs/$(notdir $(1))
 
+# Keeps the $(3) hardest of Tatoeba's $(2) longest sentences in the language $(1).
+mine = tail -n $(2) corpora/tatoeba-$(1).jsonl > corpora/long-$(1).jsonl && \
+	$(TRAINER) mine runs/plain/model.tamiz corpora/long-$(1).jsonl --rows $(3) --skip 10 > corpora/hard-$(1).jsonl
+
 model: corpora ## Train the teachers, and the default and tiny bundles in models/ (about two hours of one core)
 	$(call train,plain)
 	$(call train,experiments/roberta)
 	$(call train,english-teacher)
-	$(call train,experiments/fusion)
-	$(TRAINER) gather runs/plain/model.tamiz runs/fusion/member-? --out runs/disease-teacher
+	$(call mine,en,15000,500)
+	$(call mine,es,30000,1200)
 	$(call train,default)
 	$(call train,tiny)
 	cp runs/default/model.tamiz models/default.tamiz

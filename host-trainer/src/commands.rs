@@ -6,6 +6,7 @@ mod demonstrate;
 mod eval;
 mod gather;
 mod keygen;
+mod mine;
 mod predict;
 mod sign;
 mod terminology;
@@ -36,6 +37,8 @@ enum Command {
     Eval(eval::Args),
     /// Label a file with a bundle, a run or an ensemble
     Predict(predict::Args),
+    /// Write the labelled rows whose flags a model gets most wrong, worst first
+    Mine(mine::Args),
     /// Make an ensemble of finished runs
     Gather(gather::Args),
     /// Make a site's key for signing bundles
@@ -59,6 +62,7 @@ impl Cli {
             Some(Command::Terminology(args)) => terminology::run(&args),
             Some(Command::Eval(args)) => eval::run(&args, self.compute),
             Some(Command::Predict(args)) => predict::run(&args, self.compute),
+            Some(Command::Mine(args)) => mine::run(&args, self.compute),
             Some(Command::Gather(args)) => gather::run(&args),
             Some(Command::Keygen(args)) => keygen::run(&args),
             Some(Command::Sign(args)) => sign::run(&args),

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use shared::units::TokenId;
-use shared::vocab::{Header, Piece, Scheme};
+use shared::vocab::{Header, Piece, Scheme, Vocab};
 use shared::words::Word;
 
 use super::{Entry, Vocabulary};
@@ -47,6 +47,18 @@ pub fn cut(old: Header, mask: u32, pieces: Vec<Entry>, words: &[Word], size: usi
     let specials = [old.padding, old.begin, old.end, old.unknown, mask];
     let rows = specials.into_iter().chain(pieces.iter().map(|(_, piece)| piece.id.0)).map(i64::from).collect();
     Ok((number(old.scheme, pieces.into_iter().map(|(text, piece)| (text, piece.score)))?, rows))
+}
+
+/// The first `size` rows of a vocabulary that [`cut`] or [`learn`] made. They put the least needed pieces last.
+pub fn shorten(vocabulary: &Vocabulary, size: usize) -> Result<Vocabulary> {
+    let small = vocabulary.header();
+    let (Vocabulary::Device { bytes, .. }, true) = (vocabulary, small == header(small.scheme) && size > SPECIALS)
+    else {
+        bail!("with start, text.pieces can only shorten a vocabulary that was cut before; remove it")
+    };
+    let whole = Vocab::from_bytes(bytes)?;
+    let kept = whole.pieces().filter(|(_, piece)| (piece.id.0 as usize) < size);
+    Vocabulary::new(small, kept.map(|(text, piece)| (String::from_utf8_lossy(text).into(), piece)))
 }
 
 /// The pieces as cleaned text spells them. `depresion` then gets what was learned about `▁depresión`, where it would

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::{Folder, TINY};
+use crate::{Folder, TINY, made_up};
 
 #[test]
 fn a_recipe_gives_a_bundle_that_agrees_with_its_network_and_a_report() {
@@ -45,6 +45,26 @@ fn folds_train_as_jobs_of_their_own_and_the_last_makes_the_ensemble() {
 
     folder.run("gather run/member-1 run/member-2/model.tamiz run/member-3 --out mixed");
     assert!(folder.accuracy("mixed") > 0.9);
+}
+
+#[test]
+fn a_run_can_shorten_the_vocabulary_that_it_starts_from() {
+    let folder = Folder::with_recipe(TINY);
+    folder.run("train recipe.toml --out long");
+    folder.run("train recipe.toml --out short --set start=long --set text.pieces=2000");
+    assert!(folder.accuracy("short/model.tamiz") > 0.95);
+    assert!(folder.read("short/model.tamiz").len() + 4_000 * 32 < folder.read("long/model.tamiz").len());
+}
+
+#[test]
+fn mining_puts_a_wrongly_labelled_row_first() {
+    let (folder, mut rows) = (Folder::with_recipe(TINY), made_up(20));
+    folder.run("train recipe.toml --out run");
+    rows[12].labels = rows[13].labels.clone();
+    folder.write_rows("rows.jsonl", &rows);
+    let (hardest, _) = folder.run("mine run rows.jsonl --rows 2");
+    assert!(hardest.lines().count() == 2 && hardest.lines().next().unwrap().contains(&rows[12].text), "{hardest}");
+    assert!(!folder.run("mine run rows.jsonl --skip 1").0.contains(&rows[12].text));
 }
 
 #[test]
