@@ -5,7 +5,7 @@ use shared::inputs::{Encoded, Layout};
 use shared::marks::{Lists, Marks};
 use shared::units::{TokenId, TokenIndex};
 use shared::vocab::Header;
-use shared::words::Word;
+use shared::words::{Case, Kind, Word};
 
 /// A message's words, with their pieces and marks.
 #[derive(Clone, Debug)]
@@ -23,12 +23,15 @@ pub struct Message {
 impl Message {
     /// Encodes `words`. `pieces_of` must give at least one piece for each word.
     pub fn new<P: AsRef<[TokenId]>>(
-        words: Vec<Word>,
+        mut words: Vec<Word>,
         layout: Layout,
         header: Header,
         lists: &Lists<'_>,
         mut pieces_of: impl FnMut(&Word) -> Result<P>,
     ) -> Result<Self> {
+        if is_all_capitals(&words) {
+            words.iter_mut().for_each(|word| word.case = Case::Lower);
+        }
         let mut marks = vec![Marks::default(); words.len()];
         lists.mark(&words, &mut marks)?;
         let (mut starts, mut ids, mut steps) = (Vec::with_capacity(words.len() + 1), Vec::new(), 0);
@@ -47,4 +50,10 @@ impl Message {
         let Self { words, marks, layout, header, starts, ids } = self;
         Encoded { layout: *layout, header: *header, words, marks, starts, ids }
     }
+}
+
+/// Whether several words are in capitals and none is not. Capitals then tell nothing, unlike those of an acronym.
+fn is_all_capitals(words: &[Word]) -> bool {
+    let mut cases = words.iter().filter(|word| word.kind == Kind::Letters && word.text.len() > 2).map(|word| word.case);
+    cases.clone().nth(1).is_some() && cases.all(|case| case == Case::Upper)
 }

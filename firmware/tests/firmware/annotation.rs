@@ -42,3 +42,12 @@ fn a_site_adds_its_danger_signs_to_the_built_in_ones() {
     assert_eq!((run.status, run.stdout.as_str()), (1, ""));
     assert!(run.stderr.contains("bad.txt:2: @eyes is not defined"), "{}", run.stderr);
 }
+
+#[test]
+fn a_message_in_capitals_is_read_like_one_in_small_letters_but_an_acronym_is_not() {
+    let engine = toy::engine();
+    let marks = |text| engine.encode(text).unwrap().marks;
+    assert_eq!(marks("I TOOK 20 MG OF ZOLOFT"), marks("i took 20 mg of zoloft"));
+    assert_ne!(marks("tengo VIH"), marks("tengo vih"));
+    assert_ne!(marks("VIH"), marks("vih"));
+}
