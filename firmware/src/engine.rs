@@ -29,6 +29,9 @@ use crate::network::{Inputs, Network};
 /// The most code points in one message.
 pub const MAX_CHARACTERS: usize = 100_000;
 
+/// The flag that makes a message urgent, for the danger signs that no pattern knows. A model need not have it.
+pub const DANGER: &str = "danger";
+
 /// The most bytes in a bundle that is loaded from a file.
 pub const MAX_BUNDLE_BYTES: u64 = 1 << 30;
 

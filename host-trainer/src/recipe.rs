@@ -137,6 +137,8 @@ pub struct Training {
     pub child_tuning: Option<ChildTuning>,
     /// Sets each flag's threshold for this recall on dev, instead of for the best F1.
     pub recall: Option<f32>,
+    /// Gives these flags these thresholds, whatever dev says.
+    pub thresholds: BTreeMap<String, f32>,
     /// Leaves the thresholds of the model that the run starts from as they are.
     pub keep_thresholds: bool,
 }
@@ -234,9 +236,10 @@ impl Recipe {
         );
         let shares = [child_tuning.map(|tuning| tuning.keep), recall.map(f64::from), oversample];
         let shares = shares.into_iter().chain(self.train.iter().map(|data| data.positives));
+        let shares = shares.chain(self.training.thresholds.values().map(|&threshold| Some(threshold.into())));
         ensure!(
             shares.flatten().all(|share| share > 0.0 && share <= 1.0),
-            "keep, recall, oversample and positives must be above 0 and at most 1"
+            "keep, recall, oversample, positives and thresholds must be above 0 and at most 1"
         );
         ensure!(self.hta.is_none() || self.pretraining.is_empty(), "only a transformer can have [[pretraining]]");
         if let Some(hta) = &self.hta {

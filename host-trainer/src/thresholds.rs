@@ -54,6 +54,7 @@ fn choose(manifest: &Manifest<'_>, dev: &Dev<'_>, training: &Training) -> Result
         if has_both && (!training.keep_thresholds || flag.curve.is_empty()) {
             tune_flag(flag, &rows, training.recall);
         }
+        flag.threshold = training.thresholds.get(&flag.name).copied().unwrap_or(flag.threshold);
     }
     if training.keep_thresholds {
         return Ok(labels);

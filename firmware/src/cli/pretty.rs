@@ -4,6 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::output::Screened;
 use super::terminal::{printable, printable_lines};
+use crate::engine::DANGER;
 use crate::{Screening, Span};
 
 const INDENT: &str = "  ";
@@ -33,7 +34,7 @@ fn verdicts(screening: &Screening) -> Vec<String> {
     if screening.unreadable {
         verdicts.push(paint(WARNING, "UNREADABLE: the model cannot read this script, so a person must"));
     }
-    for (name, flag) in &screening.flags {
+    for (name, flag) in screening.flags.iter().filter(|(name, _)| *name != DANGER) {
         let scored = format!("{} {:.2}", printable(name), flag.score);
         match (flag.flagged, screening.unreadable) {
             (true, _) => verdicts.push(paint(WARNING, &format!("FLAGGED {scored}"))),

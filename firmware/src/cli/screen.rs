@@ -17,6 +17,7 @@ use super::progress::Progress;
 use super::terminal::{note, report};
 use super::{is_closed_pipe, ordered};
 use crate::Engine;
+use crate::engine::DANGER;
 
 /// The exit status when some rows were refused and all the others were screened.
 const SOME_ROWS_REFUSED: u8 = 3;
@@ -136,7 +137,7 @@ struct Tally {
 impl Tally {
     fn add(&mut self, result: &Screened) {
         self.screened += 1;
-        self.unflagged += u64::from(result.screening.flags.values().any(|flag| !flag.flagged));
+        self.unflagged += u64::from(result.screening.flags.iter().any(|(name, flag)| name != DANGER && !flag.flagged));
     }
 
     fn report(&mut self, failure: &Failure) {

@@ -5,13 +5,20 @@ use shared::manifest::DENIED_PREFIX;
 use shared::units::CodePoint;
 use shared::words::{Kind, Word};
 
+use super::DANGER;
 use crate::{Concept, Engine, Screening};
+
+/// The reason given when the network alone sees danger.
+const UNNAMED_SIGN: &str = "possible danger sign";
 
 impl Engine {
     pub(super) fn annotate(&self, text: &str, words: &[Word], screening: &mut Screening) {
         screening.unreadable = is_unreadable(words);
         let passage = Passage::from_words(text, words);
         screening.urgent_reasons = self.danger_signs.find_in(&passage);
+        if screening.urgent_reasons.is_empty() && screening.flags.get(DANGER).is_some_and(|flag| flag.flagged) {
+            screening.urgent_reasons.push(UNNAMED_SIGN.into());
+        }
         screening.urgent = !screening.urgent_reasons.is_empty();
         let is_flagged = screening.flags.values().any(|flag| flag.flagged);
         for span in &mut screening.spans {

@@ -3,22 +3,24 @@
 use anyhow::{Context, Result};
 use shared::manifest::{Flag, OperatingPoint};
 
+use super::DANGER;
 use crate::Engine;
 
 impl Engine {
-    /// Gives each flag the highest threshold that caught at least this share of true messages on the dev set.
+    /// Gives each flag but [`DANGER`] the highest threshold that caught at least this share of true messages on the dev set.
     ///
     /// It returns each flag's name and what its new threshold did there. After an error no threshold has changed.
     pub fn aim_for_recall(&mut self, recall: f32) -> Result<Vec<(String, OperatingPoint)>> {
-        let chosen = self.manifest().flags.iter().map(|flag| Ok((flag.name.into(), choose(flag, recall)?)));
+        let chosen = self
+            .manifest()
+            .flags
+            .iter()
+            .filter(|flag| flag.name != DANGER)
+            .map(|flag| Ok((flag.name.into(), choose(flag, recall)?)));
         let chosen: Vec<(String, OperatingPoint)> = chosen.collect::<Result<_>>()?;
         self.parts.with_dependent_mut(|_, parts| {
-            parts
-                .manifest
-                .flags
-                .iter_mut()
-                .zip(&chosen)
-                .for_each(|(flag, (_, point))| flag.threshold = point.threshold);
+            let flags = parts.manifest.flags.iter_mut().filter(|flag| flag.name != DANGER);
+            flags.zip(&chosen).for_each(|(flag, (_, point))| flag.threshold = point.threshold);
         });
         Ok(chosen)
     }

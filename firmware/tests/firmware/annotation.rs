@@ -15,6 +15,17 @@ fn a_danger_sign_is_urgent_although_the_network_sees_nothing() {
 }
 
 #[test]
+fn a_flag_named_danger_makes_a_message_urgent_and_silences_no_pattern() {
+    let mut sections = toy::sections();
+    sections[0].1 = toy::manifest("danger");
+    let engine = Engine::from_bytes(toy::bundle(&sections)).unwrap();
+    let reasons = |text| engine.screen(text).unwrap().urgent_reasons;
+    assert_eq!(reasons("nausea"), ["possible danger sign"]);
+    assert_eq!([reasons("he fainted"), reasons("nausea and he fainted")], [["fainting"]; 2]);
+    assert!(engine.screen("nausea").unwrap().urgent && !engine.screen("Zoloft").unwrap().urgent);
+}
+
+#[test]
 fn the_rules_negate_the_spans_of_a_model_that_has_not_learnt_denials() {
     let spans = toy::engine().screen("👩🏽 not on Zoloft. No nausea with Zoloft, but stomach ache").unwrap().spans;
     let negated: Vec<_> = spans.iter().map(|span| (span.text.as_str(), span.negated)).collect();

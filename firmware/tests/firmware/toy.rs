@@ -44,7 +44,7 @@ pub fn bundle(sections: &[(Tag, Vec<u8>)]) -> Vec<u8> {
 pub fn sections() -> Vec<(Tag, Vec<u8>)> {
     let empty = vec![0; 4];
     let mut sections = vec![
-        (Tag::MANIFEST, manifest()),
+        (Tag::MANIFEST, manifest("ade")),
         (Tag::VOCAB, vocab()),
         (Tag::COMPOUNDS, empty.clone()),
         (Tag::LISTS, empty),
@@ -55,7 +55,7 @@ pub fn sections() -> Vec<(Tag, Vec<u8>)> {
     sections
 }
 
-fn manifest() -> Vec<u8> {
+pub fn manifest(flag: &str) -> Vec<u8> {
     let point = |threshold, recall, load| OperatingPoint { threshold, recall, precision: 0.5, load };
     let curve = [point(0.5, 0.8, 0.1), point(0.2, 0.95, 0.3), point(0.01, 0.99, 0.9)].into();
     let manifest = Manifest {
@@ -64,7 +64,7 @@ fn manifest() -> Vec<u8> {
         rules: Default::default(),
         layout: Layout::Pieces,
         window: WINDOW as u16,
-        flags: [Flag { name: "ade", calibration: Calibration::NONE, threshold: 0.5, curve }].into(),
+        flags: [Flag { name: flag, calibration: Calibration::NONE, threshold: 0.5, curve }].into(),
         classes: Default::default(),
         spans: ["reaction", "drug"].map(|name| SpanLabel { name, crf: Default::default(), threshold: 0.5 }).into(),
         provenance: "a table of seven pieces",

@@ -88,6 +88,7 @@ impl Default for Training {
             fgm: None,
             child_tuning: None,
             recall: None,
+            thresholds: Default::default(),
             keep_thresholds: false,
         }
     }

@@ -48,7 +48,7 @@ pub fn model(
     compute: Compute,
 ) -> Result<(Model, Option<u32>)> {
     let (mut model, mask) = match &recipe.start {
-        Some(start) => (continued(start, recipe.text.pieces, lessons, compute)?, None),
+        Some(start) => (continued(start, &recipe.text, lessons, compute)?, None),
         None => fresh(recipe, data, lessons, compute)?,
     };
     // A run that starts from another keeps its word lists, unless it names its own.
@@ -67,7 +67,7 @@ pub fn model(
     Ok((model, mask))
 }
 
-fn continued(start: &Path, pieces: Option<usize>, lessons: &Lessons<'_>, compute: Compute) -> Result<Model> {
+fn continued(start: &Path, text: &recipe::Text, lessons: &Lessons<'_>, compute: Compute) -> Result<Model> {
     let mut model =
         if start.is_dir() { Model::load(start, compute)? } else { Model::from_bundle(&Engine::open(start)?, compute)? };
     let (old, mut weights) = (model.labels.clone(), model.network.weights);
@@ -78,7 +78,8 @@ fn continued(start: &Path, pieces: Option<usize>, lessons: &Lessons<'_>, compute
         weight *= f64::from(scale);
         bias.copy_(&(&bias * f64::from(scale) + f64::from(shift)));
     }
-    if let Some((size, table)) = pieces.zip(weights.get_mut("embeddings.pieces")) {
+    model.text.settings.window = model.text.settings.window.min(text.window);
+    if let Some((size, table)) = text.pieces.zip(weights.get_mut("embeddings.pieces")) {
         model.text.vocabulary = cut::shorten(&model.text.vocabulary, size)?;
         *table = table.slice(0, 0, size as i64, 1).copy();
     }

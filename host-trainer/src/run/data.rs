@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use corpus::{Example, Layout, Role, Shares};
+use corpus::{Example, Label, Layout, Role, Shares};
 use fastrand::Rng;
 use shared::clean::Rules;
 
@@ -30,6 +30,9 @@ impl Set {
         ensure!(options.path != Path::new(""), "an entry of data has no path");
         let mut rows = corpus::read(&options.path, &options.read)?;
         for row in &mut rows {
+            // `urgent` is no label, but under another name it is learned like one.
+            let urgent = options.rename.get("urgent").cloned().zip(row.urgent.map(Label::Flag));
+            row.labels.extend(urgent);
             for (old, new) in &options.rename {
                 row.labels.remove(old).map(|label| row.labels.insert(new.clone(), label));
                 row.spans.remove(old).map(|spans| row.spans.insert(new.clone(), spans));

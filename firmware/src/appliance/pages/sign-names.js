@@ -15,6 +15,7 @@ const SPANISH = new Map([
   ["blistering or peeling skin", "ampollas o piel que se desprende"],
   ["overdose", "sobredosis"],
   ["suicide or self-harm", "suicidio o autolesión"],
+  ["possible danger sign", "posible signo de alarma"],
   ["stroke", "ictus"],
   ["very high fever", "fiebre muy alta"],
   ["serious injury", "lesión grave"],
