@@ -142,9 +142,17 @@ impl Catalog {
     }
 
     /// Counts the reports by drug and reaction, over the periods that end with `today`'s.
-    pub fn counts(&self, period: Period, today: &jiff::ZonedDateTime) -> Result<Counts> {
+    ///
+    /// `link` takes a label and some words, and gives the terminology's name for them. With it, a medicine counts as
+    /// one whether the model marked it, staff did, or the person typed it as an answer.
+    pub fn counts(
+        &self,
+        period: Period,
+        today: &jiff::ZonedDateTime,
+        link: impl Fn(&str, &str) -> Option<String>,
+    ) -> Result<Counts> {
         let cases = self.cards.values().filter(|card| !card.repeat).filter_map(|card| card.case.as_ref());
-        Counts::new(cases, period, today)
+        Counts::new(cases, period, today, link)
     }
 }
 

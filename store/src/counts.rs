@@ -1,7 +1,7 @@
 //! Counts reports by drug and reaction over time.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use jiff::civil::Date;
@@ -76,8 +76,6 @@ impl Case {
             let names = mentions.into_iter().map(|mention| mention.concept.unwrap_or(mention.text));
             let mut names: Vec<_> = names.chain([answer.into()]).map(|name| name.trim().to_lowercase()).collect();
             names.retain(|name| !name.is_empty());
-            names.sort_by_cached_key(|name| fold(name));
-            names.dedup_by_key(|name| fold(name));
             Zeroizing::new(names)
         };
         let (drugs, reactions) = (names("drug", &record.answers.medicine), names("reaction", ""));
@@ -90,6 +88,7 @@ impl Counts {
         cases: impl Iterator<Item = &'a Case>,
         period: Period,
         today: &ZonedDateTime,
+        link: impl Fn(&str, &str) -> Option<String>,
     ) -> Result<Self> {
         let date = today.date();
         let (start, step) = match period {
@@ -101,6 +100,15 @@ impl Counts {
 
         let [mut drugs, mut reactions, mut pairs] = [(); 3].map(|()| Tally::default());
         let [mut reports, mut confirmed, mut doubtful, mut outside] = [0; 4];
+        let mut known = HashMap::new();
+        let mut linked = |label: &'static str, names: &'a [String]| -> BTreeMap<String, String> {
+            let name = |words: &'a String| {
+                let look_up = || link(label, words).map_or_else(|| words.clone(), |name| name.to_lowercase());
+                let name = known.entry((label, words)).or_insert_with(look_up);
+                (fold(name), name.clone())
+            };
+            names.iter().map(name).collect()
+        };
         for case in cases {
             let date = today.time_zone().to_datetime(case.time.time).date();
             let Some(column) = edges.windows(2).position(|edges| (edges[0]..edges[1]).contains(&date)) else {
@@ -110,10 +118,11 @@ impl Counts {
             reports += 1;
             confirmed += u32::from(case.confirmed);
             doubtful += u32::from(case.time.time_doubtful);
-            case.reactions.iter().for_each(|reaction| reactions.add(reaction, column));
-            for drug in case.drugs.iter() {
+            let harms = linked("reaction", &case.reactions);
+            harms.values().for_each(|reaction| reactions.add(reaction, column));
+            for drug in linked("drug", &case.drugs).values() {
                 drugs.add(drug, column);
-                case.reactions.iter().for_each(|reaction| pairs.add(&format!("{drug} + {reaction}"), column));
+                harms.values().for_each(|reaction| pairs.add(&format!("{drug} + {reaction}"), column));
             }
         }
         edges.pop();

@@ -95,9 +95,10 @@ fn counts_follow_the_staff_over_the_model_and_leave_out_denials_and_duplicates()
     for (score, edit) in edits {
         store.edit(&device.key, add(&store, report.clone(), score), 1, "Ana", edit).unwrap();
     }
-    let counts = device.catalog(&store).counts(Period::Month, &ZonedDateTime::now()).unwrap();
+    let link = |label: &str, words: &str| ((label, words) == ("drug", "zoloft")).then(|| "Sertraline".into());
+    let counts = device.catalog(&store).counts(Period::Month, &ZonedDateTime::now(), link).unwrap();
     let totals = [&counts.drugs, &counts.reactions, &counts.pairs]
         .map(|rows| rows.iter().map(|row| (row.name.as_str(), row.counts.iter().sum())).collect::<Vec<(_, u32)>>());
-    assert_eq!(totals, [[("zoloft", 2)], [("rash", 1)], [("zoloft + rash", 1)]]);
+    assert_eq!(totals, [[("sertraline", 2)], [("rash", 1)], [("sertraline + rash", 1)]]);
     assert_eq!((counts.reports, counts.confirmed, counts.periods.len()), (2, 1, 12));
 }

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use axum::Json;
 use axum::extract::{Query, State};
+use lexicon::concepts::Concepts;
 use serde::{Deserialize, Serialize};
+use shared::bundle::Tag;
 use store::{Counts, Period, Progress, Record, Seq};
 
 use super::Shared;
@@ -116,7 +118,11 @@ pub struct By {
 
 pub async fn counts(State(server): Shared, staff: Staff, Query(by): Query<By>) -> Result<Json<Counts>, Error> {
     let counts = server.staff.run(move |appliance| {
-        staff.unlocked.whole_catalog(&appliance.store)?.counts(by.period, &jiff::ZonedDateTime::now())
+        let model = appliance.models.current().ok();
+        let section = model.as_ref().and_then(|model| model.engine.bundle().get(Tag::CONCEPTS));
+        let concepts = section.map(Concepts::from_bytes).transpose()?.unwrap_or_default();
+        let link = |label: &str, words: &str| Some(concepts.link(label, words)?.name.into());
+        staff.unlocked.whole_catalog(&appliance.store)?.counts(by.period, &jiff::ZonedDateTime::now(), link)
     });
     counts.await.map(Json)
 }

@@ -50,6 +50,24 @@ fn a_stale_edit_is_refused_and_an_erased_record_is_gone() {
 }
 
 #[test]
+fn a_medicine_is_counted_under_one_name_whether_it_was_marked_or_answered() {
+    let device = Device::new();
+    let server = device.serve();
+    for (id, text, medicine) in [("a", "Zoloft gives me nausea", "Sertralina"), ("b", "Tengo náuseas", "zoloft")] {
+        let report = json!({"id": id, "lang": "es", "text": text, "answers": {"medicine": medicine}});
+        server.client.send("POST", "/v1/kiosk", report).ok();
+    }
+    let staff = server.client.staff();
+    for record in staff.queue("") {
+        let edit = json!({"revision": record["revision"], "verdict": "yes"});
+        staff.send("PATCH", &format!("/v1/messages/{}", record["seq"]), edit).ok();
+    }
+    let [drug] = staff.get("/v1/counts").ok()["drugs"].as_array().unwrap().clone().try_into().unwrap();
+    let total: u64 = drug["counts"].as_array().unwrap().iter().filter_map(Value::as_u64).sum();
+    assert_eq!((&drug["name"], total), (&json!("sertraline"), 2));
+}
+
+#[test]
 fn each_built_in_danger_sign_has_a_spanish_name() {
     let device = Device::new();
     let names = String::from_utf8(device.serve().client.get("/assets/sign-names.js").bytes).unwrap();
