@@ -119,6 +119,9 @@ pub fn keep_memory_private() -> Result<()> {
     std::panic::set_hook(Box::new(|panic| {
         log(format_args!("internal error at {}", panic.location().map(ToString::to_string).unwrap_or_default()));
     }));
+    // This also keeps other programs of the same user, such as Gammu, out of this one's memory.
+    #[cfg(target_os = "linux")]
+    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
     Ok(setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?)
 }
 
