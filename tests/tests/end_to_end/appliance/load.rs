@@ -24,7 +24,11 @@ fn withstand_clients(goes_on: impl Fn(usize) -> bool + Sync) {
         clients.into_iter().flat_map(|client| client.join().unwrap()).collect()
     });
     let (time, peak) = (start.elapsed(), server.process.peak_megabytes());
-    println!("{} messages in {time:.1?}; memory {before} MB before, {peak} MB at most", sent.len());
+    let used = server.process.processor_time();
+    println!(
+        "{} messages in {time:.1?}, {used:.1?} of processor time; memory {before} MB before, {peak} MB at most",
+        sent.len()
+    );
     assert!(peak < before + 100);
 
     let mut stored = device.texts().split_off(1);
@@ -96,7 +100,8 @@ fn review_many(count: usize) {
     let server = device.serve();
     server.client.get("/healthz").ok();
     println!("{count} messages, {} MB on disk", device.path("data/messages.db").metadata().unwrap().len() >> 20);
-    println!("start: {:.2?}, {} MB", start.elapsed(), server.process.peak_megabytes());
+    let (time, used) = (start.elapsed(), server.process.processor_time());
+    println!("start: {time:.2?}, {used:.2?} of processor time, {} MB", server.process.peak_megabytes());
     let staff = server.client.staff();
     let page = "state=new&group=true";
     let steps = [
@@ -106,9 +111,10 @@ fn review_many(count: usize) {
         ("later page", page, 25),
     ];
     for (name, query, found) in steps {
-        let start = Instant::now();
+        let (start, before) = (Instant::now(), server.process.processor_time());
         assert_eq!(staff.queue(query).len(), found);
-        println!("{name}: {:.2?}, {} MB", start.elapsed(), server.process.peak_megabytes());
+        let (time, used) = (start.elapsed(), server.process.processor_time() - before);
+        println!("{name}: {time:.2?}, {used:.2?} of processor time, {} MB", server.process.peak_megabytes());
     }
 }
 
