@@ -41,6 +41,8 @@ fn layout(kernels: Kernels) -> Layout {
         #[cfg(target_arch = "x86_64")]
         Set::Avx2 => x86::Avx2::LAYOUT,
         #[cfg(target_arch = "x86_64")]
+        Set::AvxVnni => x86::AvxVnni::LAYOUT,
+        #[cfg(target_arch = "x86_64")]
         Set::Avx512 => x86::Avx512::LAYOUT,
         #[cfg(target_arch = "aarch64")]
         Set::Neon => aarch64::Neon::LAYOUT,
@@ -108,6 +110,8 @@ impl Linear {
                 Set::Scalar => self.by_tiles::<tile::Scalar, _>(levels, out),
                 #[cfg(target_arch = "x86_64")]
                 Set::Avx2 => x86::with_avx2(self, levels, out),
+                #[cfg(target_arch = "x86_64")]
+                Set::AvxVnni => x86::with_avx_vnni(self, levels, out),
                 #[cfg(target_arch = "x86_64")]
                 Set::Avx512 => x86::with_avx512(self, levels, out),
                 #[cfg(target_arch = "aarch64")]

@@ -10,6 +10,8 @@ pub(crate) enum Set {
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
+    AvxVnni,
+    #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(any(target_arch = "aarch64", target_arch = "arm"))]
     Neon,
@@ -27,6 +29,8 @@ impl Kernels {
             (Set::Scalar, true),
             #[cfg(target_arch = "x86_64")]
             (Set::Avx2, is_x86_feature_detected!("avx2")),
+            #[cfg(target_arch = "x86_64")]
+            (Set::AvxVnni, is_x86_feature_detected!("avx2") && is_x86_feature_detected!("avxvnni")),
             #[cfg(target_arch = "x86_64")]
             (Set::Avx512, is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni")),
             #[cfg(target_arch = "aarch64")]
@@ -51,6 +55,8 @@ impl Kernels {
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
+            Set::AvxVnni => "avx-vnni",
+            #[cfg(target_arch = "x86_64")]
             Set::Avx512 => "avx512-vnni",
             #[cfg(any(target_arch = "aarch64", target_arch = "arm"))]
             Set::Neon => "neon",
@@ -63,7 +69,7 @@ impl Kernels {
     pub(crate) fn lanes(self) -> usize {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => 8,
+            Set::Avx2 | Set::AvxVnni => 8,
             #[cfg(target_arch = "x86_64")]
             Set::Avx512 => 16,
             _ => 4,
@@ -77,7 +83,7 @@ macro_rules! vectorised {
     ($kernels:expr, $work:expr) => {
         match $kernels.0 {
             #[cfg(target_arch = "x86_64")]
-            $crate::processor::Set::Avx2 | $crate::processor::Set::Avx512 => $crate::processor::with_avx(
+            set if set != $crate::processor::Set::Scalar => $crate::processor::with_avx(
                 $kernels,
                 #[inline(always)]
                 || $work,
@@ -104,7 +110,7 @@ pub(crate) fn with_avx<R>(kernels: Kernels, work: impl FnOnce() -> R) -> R {
     // SAFETY: a `Kernels` proves that the processor has its instructions.
     unsafe {
         match kernels.0 {
-            Set::Avx2 => avx2(work),
+            Set::Avx2 | Set::AvxVnni => avx2(work),
             Set::Avx512 => avx512(work),
             Set::Scalar => unreachable!("`vectorised!` runs these itself"),
         }

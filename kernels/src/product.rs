@@ -48,7 +48,7 @@ impl Product<'_> {
                 #[cfg(target_arch = "x86_64")]
                 Set::Avx512 => self.with_avx512(target),
                 #[cfg(target_arch = "x86_64")]
-                Set::Avx2 => self.with_avx2(0, target),
+                Set::Avx2 | Set::AvxVnni => self.with_avx2(0, target),
                 #[cfg(target_arch = "aarch64")]
                 Set::Neon | Set::NeonDot => self.with_neon(target),
                 #[cfg(target_arch = "arm")]

@@ -12,6 +12,12 @@ pub(super) unsafe fn with_avx2(linear: &Linear, levels: &Levels, out: &mut [f32]
     unsafe { linear.by_tiles::<Avx2, _>(levels, out) }
 }
 
+#[target_feature(enable = "avx2,avxvnni")]
+pub(super) unsafe fn with_avx_vnni(linear: &Linear, levels: &Levels, out: &mut [f32]) {
+    // SAFETY: the caller vouches for the processor and the packing.
+    unsafe { linear.by_tiles::<AvxVnni, _>(levels, out) }
+}
+
 #[target_feature(enable = "avx512bw,avx512vnni")]
 pub(super) unsafe fn with_avx512(linear: &Linear, levels: &Levels, out: &mut [f32]) {
     // SAFETY: the caller vouches for the processor and the packing.
@@ -38,6 +44,33 @@ impl Tile<16> for Avx2 {
                         // A pair reaches 2 × 255 × 64, which just fits in 16 bits.
                         let pairs = _mm256_maddubs_epi16(levels, weights);
                         *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, ones));
+                    }
+                }
+            }
+            transmute_copy(&sums)
+        }
+    }
+}
+
+/// For processors that have the dot product without AVX-512, such as Intel's N100.
+pub(super) struct AvxVnni;
+
+impl Tile<16> for AvxVnni {
+    const ROWS: usize = 6;
+    const LAYOUT: Layout = Avx2::LAYOUT;
+
+    #[inline(always)]
+    unsafe fn sums<const R: usize>(Operands { levels, panel, depth, ahead }: Operands) -> [[i32; 16]; R] {
+        // SAFETY: every read is below `depth` in its row or panel. A prefetch reads nothing.
+        unsafe {
+            let mut sums = [[_mm256_setzero_si256(); 2]; R];
+            for run in 0..depth / 4 {
+                let weights = panel.cast::<[__m256i; 2]>().add(run).read_unaligned();
+                _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_add(16 * run).cast());
+                for (row, sums) in sums.iter_mut().enumerate() {
+                    let levels = _mm256_set1_epi32(levels.add(row * depth + 4 * run).cast::<i32>().read_unaligned());
+                    for (sum, weights) in sums.iter_mut().zip(weights) {
+                        *sum = _mm256_dpbusd_avx_epi32(*sum, levels, weights);
                     }
                 }
             }
