@@ -1,5 +1,6 @@
 //! The command line. Each command has a file, with its arguments and their `run`.
 
+mod bench;
 mod bundle;
 #[cfg(feature = "server")]
 mod device;
@@ -40,6 +41,7 @@ enum Command {
     #[cfg(feature = "server")]
     #[command(flatten)]
     Device(device::Device),
+    Bench(bench::Bench),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -51,6 +53,7 @@ impl Command {
             Self::Model(command) => command.run(),
             #[cfg(feature = "server")]
             Self::Device(command) => command.run(),
+            Self::Bench(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
         }?;

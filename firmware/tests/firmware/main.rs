@@ -1,6 +1,7 @@
 //! Tests of the engine and of the `tamiz` program.
 
 mod annotation;
+mod bench_command;
 mod engine;
 mod loading;
 mod model_command;
