@@ -24,7 +24,8 @@ use shared::windows::windows;
 pub use self::decide::{Reading, decide};
 pub use self::message::Message;
 use crate::Screening;
-use crate::network::{Inputs, Network};
+use crate::network::Network;
+pub use crate::network::{Inputs, Outputs};
 
 /// The most code points in one message.
 pub const MAX_CHARACTERS: usize = 100_000;
@@ -142,10 +143,15 @@ impl Engine {
         let encoded = message.encoded();
         let mut reading = Reading::new(manifest, message.words.clone());
         for window in windows(encoded.starts, manifest.window.into()) {
-            let outputs = self.network.run(&Inputs::new(&encoded, window.words))?;
+            let outputs = self.run(&Inputs::new(&encoded, window.words))?;
             reading.add_window(manifest, &encoded, window, &outputs.logits, &outputs.emissions)?;
         }
         Ok(reading)
+    }
+
+    /// Runs the network over one window.
+    pub fn run(&self, inputs: &Inputs) -> Result<Outputs> {
+        self.network.run(inputs)
     }
 }
 

@@ -16,16 +16,19 @@ use kernels::Kernels;
 use shared::inputs::{Encoded, Layout, WORD_CHARACTERS, WORD_PIECES};
 use shared::marks::SLOTS;
 use shared::units::WordRange;
-use tract_onnx::prelude::*;
+use tract_core::prelude::*;
 
 /// The most steps in one window, and the most values in one step. Together they bound the working memory.
 const MAX_STEPS: usize = 1024;
 const MAX_WIDTH: usize = 16_384;
 
 /// The graph's inputs for one window, in the graph's order: `input_ids`, `marks` and, for words, `characters`.
+///
+/// Each is a shape and its values.
 pub struct Inputs(pub Vec<(Vec<usize>, Vec<i64>)>);
 
 impl Inputs {
+    /// The inputs for these words of a message.
     pub fn new(encoded: &Encoded<'_>, window: WordRange) -> Self {
         let marks: Vec<i64> = encoded.mark_rows(window).collect();
         let (steps, ids) = (marks.len() / SLOTS, encoded.input_ids(window).collect());
@@ -40,9 +43,12 @@ impl Inputs {
     }
 }
 
+/// The graph's outputs for one window.
 #[derive(Debug, PartialEq)]
 pub struct Outputs {
+    /// One for each flag, and then one for each value of each class.
     pub logits: Vec<f32>,
+    /// For each step, three scores for each span label.
     pub emissions: Vec<f32>,
 }
 

@@ -6,11 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use prost::Message;
 use shared::inputs::{WORD_CHARACTERS, WORD_PIECES};
 use shared::marks::SLOTS;
-use tract_onnx::pb::tensor_proto::DataType;
-use tract_onnx::pb::tensor_shape_proto::{Dimension, dimension};
-use tract_onnx::pb::{OperatorSetIdProto, TensorShapeProto, TypeProto, ValueInfoProto, type_proto};
 
-use crate::onnx::{Graph, Initializer, Model, OPSET};
+use crate::onnx::{
+    DataType, Dimension, Graph, Initializer, Model, OPSET, OperatorSet, Shape, TensorType, Type, ValueInfo,
+};
 use crate::pattern::{Pattern, SCALE, Storage};
 use crate::{Architecture, Array, Block, Hta, Transformer, Weights};
 
@@ -38,7 +37,7 @@ fn write(architecture: &Architecture, weights: &Weights, float: bool) -> Result<
     if let Some(name) = weights.keys().find(|&name| !writer.written.contains(name)) {
         bail!("the network has no place for the tensor {name}");
     }
-    let opset_import = vec![OperatorSetIdProto { domain: String::new(), version: OPSET }];
+    let opset_import = vec![OperatorSet { domain: String::new(), version: OPSET }];
     Ok(Model { ir_version: 8, producer_name: "tamiz".into(), graph: writer.graph, opset_import }.encode_to_vec())
 }
 
@@ -203,13 +202,11 @@ pub(crate) fn transpose<T: Copy>(values: &[T], width: usize) -> Vec<T> {
     (0..width).flat_map(|column| values[column..].iter().step_by(width).copied()).collect()
 }
 
-fn value_info(name: &str, data_type: DataType, shape: &[usize]) -> ValueInfoProto {
+fn value_info(name: &str, data_type: DataType, shape: &[usize]) -> ValueInfo {
     let dim = shape.iter().map(|&size| match size {
-        TOKENS => dimension::Value::DimParam("tokens".into()),
-        size => dimension::Value::DimValue(size as i64),
+        TOKENS => Dimension { dim_value: None, dim_param: Some("tokens".into()) },
+        size => Dimension { dim_value: Some(size as i64), dim_param: None },
     });
-    let dim = dim.map(|value| Dimension { value: Some(value), ..Dimension::default() }).collect();
-    let tensor = type_proto::Tensor { elem_type: data_type.into(), shape: Some(TensorShapeProto { dim }) };
-    let r#type = Some(TypeProto { value: Some(type_proto::Value::TensorType(tensor)), ..TypeProto::default() });
-    ValueInfoProto { name: name.into(), r#type, ..ValueInfoProto::default() }
+    let tensor_type = TensorType { elem_type: data_type.into(), shape: Some(Shape { dim: dim.collect() }) };
+    ValueInfo { name: name.into(), r#type: Type { tensor_type } }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use prost::bytes::Bytes;
 
 use crate::export::transpose;
 use crate::onnx::{Initializer, Model};
 use crate::pattern::{SCALE, Storage};
-use crate::{Array, Step, Weights, recognise};
+use crate::{Architecture, Array, Block, Hta, Step, Transformer, Weights, recognise};
 
 /// The weights of a graph that [`export`](crate::export) wrote, under their names and in their shapes.
 ///
@@ -30,6 +30,30 @@ pub fn import(onnx: &[u8]) -> Result<Weights> {
     }
     ensure!(!weights.is_empty(), "the graph was not written by tamiz-trainer, so its weights cannot be read");
     Ok(weights)
+}
+
+/// The architecture of a graph that [`export`](crate::export) wrote.
+pub fn architecture(onnx: &[u8]) -> Result<Architecture> {
+    let model = Model::from_bytes(Bytes::copy_from_slice(onnx))?;
+    let (mut layers, mut heads, mut norm_epsilon, mut attended) = (0, 1, 0.0, None);
+    for step in recognise(&model) {
+        let Step::Block(found) = step else { continue };
+        if let Ok(shape) = found.parameter("head_shape") {
+            heads =
+                shape.to_i64()?.get(2).and_then(|&heads| heads.try_into().ok()).context("its heads are malformed")?;
+        }
+        match (found.block, attended) {
+            (Block::Embeddings { epsilon }, _) => norm_epsilon = epsilon,
+            (Block::SelfAttention { .. }, _) => layers += 1,
+            (Block::BilinearAttention, _) => attended = Some(found.outputs[0]),
+            (Block::Heads, Some(mixed)) => {
+                return Ok(Architecture::Hta(Hta { heads, residual: found.inputs != [mixed] }));
+            }
+            (Block::Heads, None) => return Ok(Architecture::Transformer(Transformer { layers, heads, norm_epsilon })),
+            _ => {}
+        }
+    }
+    bail!("the graph was not written by tamiz-trainer, so its architecture cannot be read")
 }
 
 fn dequantise(tensor: &Initializer, scales: &[f32], storage: Storage) -> Result<Array> {

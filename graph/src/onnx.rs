@@ -1,10 +1,10 @@
-//! The parts of ONNX's messages that a graph needs. Unlike tract's, they leave tensors where they lie in the bundle.
+//! The parts of ONNX's messages that a graph needs.
+//!
+//! Unlike tract-onnx's, they leave tensors where they lie in the bundle, and bring no unused operators into the program.
 
 use anyhow::{Context, Result, ensure};
-use prost::Message;
 use prost::bytes::Bytes;
-use tract_onnx::pb::tensor_proto::DataType;
-use tract_onnx::pb::{NodeProto, OperatorSetIdProto, TensorProto, ValueInfoProto};
+use prost::{Enumeration, Message};
 
 /// The version of ONNX's operators that the blocks are written in.
 pub const OPSET: i64 = 17;
@@ -19,22 +19,125 @@ pub struct Model {
     #[prost(message, required, tag = "7")]
     pub graph: Graph,
     #[prost(message, repeated, tag = "8")]
-    pub opset_import: Vec<OperatorSetIdProto>,
+    pub opset_import: Vec<OperatorSet>,
 }
 
 /// ONNX's `GraphProto`.
 #[derive(Clone, PartialEq, Message)]
 pub struct Graph {
     #[prost(message, repeated, tag = "1")]
-    pub node: Vec<NodeProto>,
+    pub node: Vec<Node>,
     #[prost(string, tag = "2")]
     pub name: String,
     #[prost(message, repeated, tag = "5")]
     pub initializer: Vec<Initializer>,
     #[prost(message, repeated, tag = "11")]
-    pub input: Vec<ValueInfoProto>,
+    pub input: Vec<ValueInfo>,
     #[prost(message, repeated, tag = "12")]
-    pub output: Vec<ValueInfoProto>,
+    pub output: Vec<ValueInfo>,
+}
+
+/// ONNX's `OperatorSetIdProto`.
+#[derive(Clone, PartialEq, Message)]
+pub struct OperatorSet {
+    #[prost(string, tag = "1")]
+    pub domain: String,
+    #[prost(int64, tag = "2")]
+    pub version: i64,
+}
+
+/// ONNX's `NodeProto`.
+#[derive(Clone, PartialEq, Message)]
+pub struct Node {
+    #[prost(string, repeated, tag = "1")]
+    pub input: Vec<String>,
+    #[prost(string, repeated, tag = "2")]
+    pub output: Vec<String>,
+    #[prost(string, tag = "4")]
+    pub op_type: String,
+    #[prost(message, repeated, tag = "5")]
+    pub attribute: Vec<NamedAttribute>,
+    #[prost(string, tag = "7")]
+    pub domain: String,
+}
+
+/// ONNX's `AttributeProto`.
+#[derive(Clone, PartialEq, Message)]
+pub struct NamedAttribute {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(float, tag = "2")]
+    pub f: f32,
+    #[prost(int64, tag = "3")]
+    pub i: i64,
+    #[prost(bytes = "vec", tag = "4")]
+    pub s: Vec<u8>,
+    #[prost(message, optional, tag = "5")]
+    pub t: Option<Initializer>,
+    #[prost(int64, repeated, packed = "false", tag = "8")]
+    pub ints: Vec<i64>,
+    #[prost(int32, tag = "20")]
+    pub r#type: i32,
+}
+
+/// The values of ONNX's `AttributeType` that the blocks use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]
+pub enum AttributeType {
+    Float = 1,
+    Int = 2,
+    String = 3,
+    Tensor = 4,
+    Ints = 7,
+}
+
+/// ONNX's `ValueInfoProto`.
+#[derive(Clone, PartialEq, Message)]
+pub struct ValueInfo {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(message, required, tag = "2")]
+    pub r#type: Type,
+}
+
+/// ONNX's `TypeProto`.
+#[derive(Clone, PartialEq, Message)]
+pub struct Type {
+    #[prost(message, required, tag = "1")]
+    pub tensor_type: TensorType,
+}
+
+/// ONNX's `TypeProto.Tensor`.
+#[derive(Clone, PartialEq, Message)]
+pub struct TensorType {
+    #[prost(int32, tag = "1")]
+    pub elem_type: i32,
+    #[prost(message, optional, tag = "2")]
+    pub shape: Option<Shape>,
+}
+
+/// ONNX's `TensorShapeProto`.
+#[derive(Clone, PartialEq, Message)]
+pub struct Shape {
+    #[prost(message, repeated, tag = "1")]
+    pub dim: Vec<Dimension>,
+}
+
+/// ONNX's `TensorShapeProto.Dimension`.
+#[derive(Clone, PartialEq, Message)]
+pub struct Dimension {
+    #[prost(int64, optional, tag = "1")]
+    pub dim_value: Option<i64>,
+    #[prost(string, optional, tag = "2")]
+    pub dim_param: Option<String>,
+}
+
+/// The values of ONNX's `DataType` that the blocks use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]
+pub enum DataType {
+    Float = 1,
+    Uint8 = 2,
+    Int8 = 3,
+    Int64 = 7,
 }
 
 /// ONNX's `TensorProto`, with raw data only.
@@ -85,7 +188,7 @@ impl Initializer {
             Ok(DataType::Int8 | DataType::Uint8) => 1,
             Ok(DataType::Float) => 4,
             Ok(DataType::Int64) => 8,
-            _ => anyhow::bail!("the tensor {:?} is of a type that is not supported", self.name),
+            Err(_) => anyhow::bail!("the tensor {:?} is of a type that is not supported", self.name),
         };
         let shape: Vec<usize> = self.dims.iter().map(|&size| size.try_into().unwrap_or(0)).collect();
         let length = shape.iter().try_fold(width, |length, &size| length.checked_mul(size));
@@ -99,7 +202,7 @@ impl Initializer {
 
     fn bytes_of(&self, wanted: DataType) -> Result<&Bytes> {
         self.shape()?;
-        ensure!(self.data_type == i32::from(wanted), "the tensor {:?} is not {}", self.name, wanted.as_str_name());
+        ensure!(self.data_type == i32::from(wanted), "the tensor {:?} is not {wanted:?}", self.name);
         Ok(&self.raw_data)
     }
 
@@ -114,12 +217,5 @@ impl Initializer {
     /// Its values in two's complement, not copied.
     pub fn i8_bytes(&self) -> Result<&Bytes> {
         self.bytes_of(DataType::Int8)
-    }
-}
-
-impl From<&Initializer> for TensorProto {
-    fn from(Initializer { dims, data_type, name, raw_data }: &Initializer) -> Self {
-        let (dims, name) = (dims.clone(), name.clone());
-        Self { dims, data_type: *data_type, name, raw_data: raw_data.to_vec(), ..Self::default() }
     }
 }

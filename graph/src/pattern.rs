@@ -1,9 +1,6 @@
 //! A run of ONNX nodes over local names. The export gives the names a prefix, and the device binds them to a graph's.
 
-use tract_onnx::pb::attribute_proto::AttributeType;
-use tract_onnx::pb::{AttributeProto, NodeProto};
-
-use crate::onnx::Initializer;
+use crate::onnx::{AttributeType, Initializer, NamedAttribute, Node};
 
 /// How a pattern's parameter is kept in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +30,7 @@ pub enum Attribute<'a> {
 pub struct Pattern {
     pub inputs: Vec<String>,
     pub parameters: Vec<(String, Storage)>,
-    pub nodes: Vec<NodeProto>,
+    pub nodes: Vec<Node>,
     pub outputs: Vec<String>,
     /// Whether matrices stay in f32, for a graph to compare with.
     pub float: bool,
@@ -53,12 +50,12 @@ impl Pattern {
     /// Adds a node with `N` outputs.
     pub fn node<const N: usize>(&mut self, op: &str, inputs: &[&str], attributes: &[(&str, Attribute)]) -> [String; N] {
         let outputs: [String; N] = std::array::from_fn(|output| format!("{op}_{}_{output}", self.nodes.len()));
-        self.nodes.push(NodeProto {
+        self.nodes.push(Node {
             op_type: op.into(),
             input: inputs.iter().map(|&input| input.into()).collect(),
             output: outputs.to_vec(),
             attribute: attributes.iter().map(|(name, value)| value.named(name)).collect(),
-            ..NodeProto::default()
+            ..Node::default()
         });
         outputs
     }
@@ -111,14 +108,14 @@ impl Pattern {
 }
 
 impl Attribute<'_> {
-    fn named(&self, name: &str) -> AttributeProto {
-        let of = |kind: AttributeType| AttributeProto { name: name.into(), r#type: kind.into(), ..Default::default() };
+    fn named(&self, name: &str) -> NamedAttribute {
+        let of = |kind: AttributeType| NamedAttribute { name: name.into(), r#type: kind.into(), ..Default::default() };
         match self {
-            Self::Int(value) => AttributeProto { i: *value, ..of(AttributeType::Int) },
-            Self::Ints(values) => AttributeProto { ints: values.to_vec(), ..of(AttributeType::Ints) },
-            Self::Float(value) => AttributeProto { f: *value, ..of(AttributeType::Float) },
-            Self::Text(value) => AttributeProto { s: value.as_bytes().to_vec(), ..of(AttributeType::String) },
-            Self::Tensor(value) => AttributeProto { t: Some(value.into()), ..of(AttributeType::Tensor) },
+            Self::Int(value) => NamedAttribute { i: *value, ..of(AttributeType::Int) },
+            Self::Ints(values) => NamedAttribute { ints: values.to_vec(), ..of(AttributeType::Ints) },
+            Self::Float(value) => NamedAttribute { f: *value, ..of(AttributeType::Float) },
+            Self::Text(value) => NamedAttribute { s: value.as_bytes().to_vec(), ..of(AttributeType::String) },
+            Self::Tensor(value) => NamedAttribute { t: Some(value.clone()), ..of(AttributeType::Tensor) },
         }
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use tract_onnx::pb::NodeProto;
 
 use crate::Block;
-use crate::onnx::{Initializer, Model, OPSET};
+use crate::onnx::{Initializer, Model, Node, OPSET};
 use crate::pattern::Pattern;
 
 /// A part of a graph.
@@ -14,7 +13,7 @@ pub enum Step<'a> {
     /// Nodes that spell out a block.
     Block(Found<'a>),
     /// A node of no block.
-    Node(&'a NodeProto),
+    Node(&'a Node),
 }
 
 /// A block in a graph.
@@ -73,7 +72,7 @@ fn kinds(epsilon: f32, units: usize) -> [Block; 8] {
 }
 
 /// A block of this kind with the settings that `nodes` have.
-fn with_settings(kind: usize, nodes: &[NodeProto]) -> Block {
+fn with_settings(kind: usize, nodes: &[Node]) -> Block {
     let setting = |name| nodes.iter().flat_map(|node| &node.attribute).find(|attribute| attribute.name == name);
     let epsilon = setting("epsilon").map_or(0.0, |epsilon| epsilon.f);
     kinds(epsilon, setting("hidden_size").map_or(0, |units| units.i as usize))[kind]
@@ -91,12 +90,12 @@ struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    fn bind(&self, block: Block, nodes: &'a [NodeProto]) -> Option<Found<'a>> {
+    fn bind(&self, block: Block, nodes: &'a [Node]) -> Option<Found<'a>> {
         let Pattern { inputs, nodes: models, outputs, .. } = block.pattern(false);
         let local_reads = count(models.iter().flat_map(|model| &model.input));
         let (mut values, mut parameters) = (HashMap::<&str, &'a str>::new(), HashMap::new());
         for (node, model) in nodes.iter().zip(&models) {
-            let ports = |node: &NodeProto| (node.input.len(), node.output.len());
+            let ports = |node: &Node| (node.input.len(), node.output.len());
             if !node.domain.is_empty() || node.attribute != model.attribute || ports(node) != ports(model) {
                 return None;
             }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use bytes::Bytes;
 use kernels::{CharacterFilters, Kernels, Norm};
-use tract_onnx::prelude::TValue;
+use tract_core::prelude::TValue;
 
 use super::operator::{Layer, Port, Scratch, values};
 use super::parameters::Parameters;

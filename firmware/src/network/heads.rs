@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use kernels::{Dense, Kernels, Linear};
-use tract_onnx::prelude::TValue;
+use tract_core::prelude::TValue;
 
 use super::operator::{Layer, Port, Scratch, values};
 use super::parameters::Parameters;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use kernels::{Attention, Direction, Heads, Linear, Lstm};
-use tract_onnx::prelude::TValue;
+use tract_core::prelude::TValue;
 
 use super::operator::{Layer, Port, Scratch, values};
 use super::parameters::Parameters;

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::fmt;
 
 use kernels::{Buffer, Levels, LstmScratch};
-use tract_onnx::tract_core::internal::*;
-use tract_onnx::tract_core::{as_op, op_as_typed_op};
+use tract_core::internal::*;
+use tract_core::{as_op, op_as_typed_op};
 
 use super::MAX_STEPS;
 
@@ -48,6 +48,12 @@ pub struct Scratch {
 }
 
 thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+thread_local!(static ZEROS: RefCell<Buffer> = RefCell::default());
+
+/// Built for size, tract fills a tensor one value at a time, which is far slower than this copy.
+fn zeros(shape: &[usize]) -> TractResult<Tensor> {
+    ZEROS.with_borrow_mut(|zeros| Tensor::from_shape_align(shape, zeros.sized(shape.iter().product()), 64))
+}
 
 pub fn values<T: Datum>(tensor: &Tensor) -> TractResult<&[T]> {
     tensor.try_as_plain_ram()?.as_slice()
@@ -104,7 +110,7 @@ impl EvalOp for Fused {
     fn eval(&self, _: &EvalContext, inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
         let steps = self.steps(&TVec::from_iter(inputs.iter().map(|input| (input.datum_type(), input.shape()))))?;
         ensure!((1..=MAX_STEPS).contains(&steps), "a window must have from 1 to {MAX_STEPS} tokens");
-        let outputs = self.outputs.iter().map(|port| Tensor::zero_aligned_dt(DatumType::F32, &port.shape(&steps), 64));
+        let outputs = self.outputs.iter().map(|port| zeros(&port.shape(&steps)));
         let mut outputs: TVec<Tensor> = outputs.collect::<TractResult<_>>()?;
         let mut views = outputs.iter_mut().map(Tensor::try_as_plain_ram_mut).collect::<TractResult<Vec<_>>>()?;
         let mut slices = views.iter_mut().map(|view| view.as_slice_mut()).collect::<TractResult<Vec<_>>>()?;

@@ -3,13 +3,11 @@
 //! The trainer writes no other node, and any other is refused. tract's full set of ONNX operators would double the
 //! size of the program, and would let a hostile graph loop or allocate without bound.
 
-use graph::onnx::Model;
+use graph::onnx::{Dimension, Model, Node, ValueInfo};
 use graph::{Block, Found, Step};
 use kernels::Kernels;
-use tract_onnx::pb::tensor_shape_proto::dimension;
-use tract_onnx::pb::{NodeProto, ValueInfoProto, type_proto};
-use tract_onnx::tract_core::internal::*;
-use tract_onnx::tract_core::ops::array::TypedConcat;
+use tract_core::internal::*;
+use tract_core::ops::array::TypedConcat;
 
 use super::embeddings::{Bag, Characters, Embeddings};
 use super::heads::Heads;
@@ -69,7 +67,7 @@ fn fuse(found: &Found<'_>, kernels: Kernels) -> TractResult<Fused> {
     })
 }
 
-fn concatenation(node: &NodeProto) -> TractResult<TypedConcat> {
+fn concatenation(node: &Node) -> TractResult<TypedConcat> {
     let along_states = matches!(&node.attribute[..], [axis] if axis.name == "axis" && axis.i == 2);
     ensure!(
         node.op_type == "Concat" && along_states,
@@ -83,11 +81,10 @@ fn names(names: &[String]) -> Vec<&str> {
     names.iter().map(String::as_str).collect()
 }
 
-fn shape(input: &ValueInfoProto, tokens: &Symbol) -> Option<TVec<TDim>> {
-    let type_proto::Value::TensorType(tensor) = input.r#type.as_ref()?.value.as_ref()?;
-    let sizes = tensor.shape.as_ref()?.dim.iter().map(|size| match size.value.as_ref()? {
-        dimension::Value::DimValue(size) => u16::try_from(*size).ok().map(|size| usize::from(size).into()),
-        dimension::Value::DimParam(_) => Some(tokens.into()),
+fn shape(input: &ValueInfo, tokens: &Symbol) -> Option<TVec<TDim>> {
+    let sizes = input.r#type.tensor_type.shape.as_ref()?.dim.iter().map(|size| match size {
+        Dimension { dim_value: Some(size), .. } => u16::try_from(*size).ok().map(|size| usize::from(size).into()),
+        Dimension { dim_param, .. } => dim_param.as_ref().map(|_| tokens.into()),
     });
     sizes.collect()
 }

@@ -2,6 +2,7 @@ use fastrand::Rng;
 use graph::onnx::Model;
 use graph::{Architecture, HtaSizes, TransformerSizes, Weights};
 use prost::Message;
+use tract_onnx::prelude::*;
 
 use super::*;
 

@@ -35,6 +35,13 @@ fn weights_come_back_within_half_a_step() {
 }
 
 #[test]
+fn the_architecture_comes_back() {
+    for (architecture, weights) in networks() {
+        assert_eq!(graph::architecture(&export(&architecture, &weights).unwrap()).unwrap(), architecture);
+    }
+}
+
+#[test]
 fn a_second_export_keeps_the_int8_values() {
     for (architecture, weights) in networks() {
         let back = import(&export(&architecture, &weights).unwrap()).unwrap();
