@@ -67,6 +67,8 @@ bench-arm: ## Count each message's instructions under QEMU, beside stock tract
 	@make/arm-cargo build $(ARMV7) --release --locked -p firmware -p bench
 	@python3 bench/instructions.py $(TARGET_DIR)
 
-lint-bench: ## Lint the rten peer, which is outside the workspace
+# The rten peer is outside the workspace.
+lint: lint-bench
+lint-bench:
 	$(CARGO) fmt --check --manifest-path bench/rten/Cargo.toml
 	$(CARGO) clippy $(RTEN) -- -D warnings
