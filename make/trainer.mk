@@ -24,6 +24,7 @@ model: corpora ## Train the teachers, and the default and tiny bundles in models
 	$(call train,english-teacher)
 	$(call mine,en,15000,500)
 	$(call mine,es,30000,1200)
+	$(call train,distilled)
 	$(call train,default)
 	$(call train,tiny)
 	cp runs/default/model.tamiz models/default.tamiz
