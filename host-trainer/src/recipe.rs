@@ -135,6 +135,8 @@ pub struct Training {
     /// FGM's ε.
     pub fgm: Option<f64>,
     pub child_tuning: Option<ChildTuning>,
+    /// At the end, moves each weight back by this share towards where training began.
+    pub average: Option<f64>,
     /// Sets each flag's threshold for this recall on dev, instead of for the best F1.
     pub recall: Option<f32>,
     /// Gives these flags these thresholds, whatever dev says.
@@ -234,12 +236,12 @@ impl Recipe {
             [dropout, warmup].iter().all(|x| (0.0..1.0).contains(x)),
             "dropout and warmup must be from 0 to under 1"
         );
-        let shares = [child_tuning.map(|tuning| tuning.keep), recall.map(f64::from), oversample];
+        let shares = [child_tuning.map(|tuning| tuning.keep), recall.map(f64::from), oversample, self.training.average];
         let shares = shares.into_iter().chain(self.train.iter().map(|data| data.positives));
         let shares = shares.chain(self.training.thresholds.values().map(|&threshold| Some(threshold.into())));
         ensure!(
             shares.flatten().all(|share| share > 0.0 && share <= 1.0),
-            "keep, recall, oversample, positives and thresholds must be above 0 and at most 1"
+            "keep, recall, oversample, average, positives and thresholds must be above 0 and at most 1"
         );
         ensure!(self.hta.is_none() || self.pretraining.is_empty(), "only a transformer can have [[pretraining]]");
         if let Some(hta) = &self.hta {

@@ -87,6 +87,7 @@ impl Default for Training {
             oversample: None,
             fgm: None,
             child_tuning: None,
+            average: None,
             recall: None,
             thresholds: Default::default(),
             keep_thresholds: false,

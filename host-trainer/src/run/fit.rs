@@ -62,6 +62,7 @@ pub(super) fn fit(
     checkpoint: &Stage,
 ) -> Result<Vec<Epoch>> {
     let training = &recipe.training;
+    let start = training.average.map(|share| (share, snapshot(model)));
     let mut optimiser = AdamW::new(&mut model.network.weights, training);
     let (mut progress, mut best) = (Progress::default(), Tensors::new());
     if let Some(saved) = checkpoint.restore(&mut model.network.weights, &mut best, &mut optimiser)? {
@@ -110,14 +111,21 @@ pub(super) fn fit(
             figures.join(", ")
         );
         if progress.history.iter().all(|earlier| earlier.merit() <= result.merit()) {
-            best = model.network.weights.iter().map(|(name, weight)| (name.clone(), weight.detach().copy())).collect();
+            best = snapshot(model);
         }
         progress.history.push(result);
         (progress.batches, progress.loss) = (0, 0.0);
         checkpoint.save(&model.network.weights, &best, &optimiser, &progress)?;
     }
+    if let Some((share, start)) = start {
+        best.iter_mut().for_each(|(name, weight)| *weight = weight.lerp(&start[name], share));
+    }
     model.network.weights = best;
     Ok(progress.history)
+}
+
+fn snapshot(model: &Model) -> Tensors {
+    model.network.weights.iter().map(|(name, weight)| (name.clone(), weight.detach().copy())).collect()
 }
 
 /// Finds the gradients of one batch, and gives its loss and its number of tokens.

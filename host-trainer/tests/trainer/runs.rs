@@ -57,6 +57,18 @@ fn a_run_can_shorten_the_vocabulary_that_it_starts_from() {
 }
 
 #[test]
+fn averaging_ends_between_the_first_weights_and_the_trained_ones() {
+    let folder = Folder::with_recipe(TINY);
+    let [trained, first, between] = ["", "1.0", "0.25"].map(|share| {
+        folder.run(&format!("train recipe.toml --out run --set training.epochs=1 --set training.average={share}"));
+        let mut weights = host_trainer::files::read_tensors(&folder.path("run/model/weights.safetensors")).unwrap();
+        weights.remove("layers.0.up.weight").unwrap()
+    });
+    assert!(!trained.allclose(&first, 0.0, 1e-3, false));
+    assert!(between.allclose(&(trained * 0.75 + first * 0.25), 0.0, 1e-6, false));
+}
+
+#[test]
 fn mining_puts_a_wrongly_labelled_row_first() {
     let (folder, mut rows) = (Folder::with_recipe(TINY), made_up(20));
     folder.run("train recipe.toml --out run");

@@ -12,3 +12,19 @@ fn the_committed_bundle_gives_its_recorded_results_here() {
     let said = stdout(tamiz().args(["model", "test"]).arg(root().join("models/default.tamiz")));
     assert!(said.contains("give their recorded results"), "{said}");
 }
+
+#[test]
+fn both_models_find_a_report_at_the_end_of_twenty_thousand_characters() {
+    let filler =
+        ["We took the bus to the market and met my cousin there. ", "El sábado fuimos al mercado con mi prima. "];
+    let reports = [("Zoloft gives me nausea", "nausea"), ("La metformina me da diarrea", "diarrea")];
+    for model in ["models/default.tamiz", "models/tiny.tamiz"] {
+        for (filler, (report, reaction)) in filler.into_iter().zip(reports) {
+            let text = filler.repeat(20_000 / filler.len() + 1) + report;
+            let result = &json_lines(tamiz().args(["screen", "--text", &text, "--model"]).arg(root().join(model)))[0];
+            let last = result["spans"].as_array().unwrap().last();
+            assert_eq!(result["flags"]["ade"]["flagged"], true, "{model} on {report}");
+            assert_eq!(last.map(|span| &span["text"]), Some(&reaction.into()), "{model} on {report}");
+        }
+    }
+}
