@@ -33,6 +33,9 @@ pub const MAX_CHARACTERS: usize = 100_000;
 /// The flag that makes a message urgent, for the danger signs that no pattern knows. A model need not have it.
 pub const DANGER: &str = "danger";
 
+/// The reason given when that flag alone makes a message urgent.
+pub const UNNAMED_SIGN: &str = "possible danger sign";
+
 /// The most bytes in a bundle that is loaded from a file.
 pub const MAX_BUNDLE_BYTES: u64 = 1 << 30;
 

@@ -13,6 +13,7 @@ use super::models::Model;
 use super::notices::Trouble;
 use super::{Appliance, log};
 use crate::Screening;
+use crate::engine::UNNAMED_SIGN;
 
 /// What became of a message.
 pub struct Outcome {
@@ -42,7 +43,8 @@ impl Appliance {
         let (model, mut screening) = self.screen(&message.text).unzip();
         let result = screening.get_or_insert_default();
         // The engine splits words by its own vocabulary, and may find a sign more.
-        result.urgent_reasons.retain(|reason| !message.urgent_reasons.contains(reason));
+        let named = &message.urgent_reasons;
+        result.urgent_reasons.retain(|reason| !named.contains(reason) && (named.is_empty() || reason != UNNAMED_SIGN));
         message.urgent_reasons.append(&mut result.urgent_reasons);
         result.urgent_reasons.clone_from(&message.urgent_reasons);
         result.urgent |= urgent_at_once;

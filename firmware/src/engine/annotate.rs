@@ -5,11 +5,8 @@ use shared::manifest::DENIED_PREFIX;
 use shared::units::CodePoint;
 use shared::words::{Kind, Word};
 
-use super::DANGER;
+use super::{DANGER, UNNAMED_SIGN};
 use crate::{Concept, Engine, Screening};
-
-/// The reason given when the network alone sees danger.
-const UNNAMED_SIGN: &str = "possible danger sign";
 
 impl Engine {
     pub(super) fn annotate(&self, text: &str, words: &[Word], screening: &mut Screening) {
