@@ -10,8 +10,7 @@ corpora: setup ## Rebuild the public corpora and the terminology from DOWNLOADS
 	$(TRAINER) terminology export $(DOWNLOADS)/lexicons --out corpora/terms.csv
 
 # Trains models/recipes/$(1).toml into runs/, unless that run has ended. Delete a run to train it again.
-train = [ -e runs/$(notdir $(1))/ensemble.json ] || \
-	{ [ -e runs/$(notdir $(1))/report.html ] && [ ! -e runs/$(notdir $(1))/checkpoint ]; } || \
+train = [ -e runs/$(notdir $(1))/report.html ] && [ ! -e runs/$(notdir $(1))/checkpoint ] || \
 	$(TRAINER) train models/recipes/$(1).toml --out runs/$(notdir $(1))
 
 # Keeps the $(3) hardest of Tatoeba's $(2) longest sentences in the language $(1).
