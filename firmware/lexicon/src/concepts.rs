@@ -8,6 +8,8 @@ mod misspelling;
 pub mod section;
 pub mod wording;
 
+use std::cell::LazyCell;
+
 use anyhow::{Context, Result};
 use shared::dictionary::Dictionary;
 
@@ -33,14 +35,36 @@ struct Terminology<'a> {
     stored: StoredTerminology<'a>,
     glossary: Glossary<'a>,
     keys: Dictionary<'a, 4>,
+    steps: &'static [Step],
 }
+
+/// A way to look a wording up. A terminology's steps are tried in order, until one decides.
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    /// The words as they are.
+    Whole,
+    /// The words without all their qualifiers, and then without all their details too.
+    Cut,
+    /// The most specific term that leaves out only doses, words of degree, salts and parts of the body.
+    MostSpecific,
+    /// A term with one word misspelt.
+    Misspelt,
+    /// A term that stands among ordinary words.
+    AmongOrdinaryWords,
+}
+
+const STEPS: &[Step] = &[Step::Whole, Step::MostSpecific, Step::Misspelt, Step::AmongOrdinaryWords];
+
+/// What a terminology of format 1 is given at load, so that it links as it did when it was released.
+const FORMAT_1_STEPS: &[Step] = &[Step::Whole, Step::Cut, Step::Misspelt];
 
 impl<'a> Concepts<'a> {
     /// Reads a bundle's section, without copying it.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
         let terminology = |stored: StoredTerminology<'a>| {
             let glossary = Glossary(Dictionary::from_bytes(stored.glossary).ok()?);
-            Some(Terminology { stored, glossary, keys: Dictionary::from_bytes(stored.keys).ok()? })
+            let steps = if glossary.unlisted().is_some() { STEPS } else { FORMAT_1_STEPS };
+            Some(Terminology { stored, glossary, keys: Dictionary::from_bytes(stored.keys).ok()?, steps })
         };
         let stored: Option<Vec<StoredTerminology<'a>>> = postcard::from_bytes(bytes).ok();
         let terminologies = stored.and_then(|stored| stored.into_iter().map(terminology).collect());
@@ -48,9 +72,6 @@ impl<'a> Concepts<'a> {
     }
 
     /// The concept that the words of a span with this label stand for.
-    ///
-    /// It tries the words as they are, then the most specific term that leaves out only doses, words of degree, salts
-    /// and parts of the body, then a misspelling, and last a term that stands among ordinary words.
     pub fn link(&self, label: &str, text: &str) -> Option<ConceptRef<'a>> {
         let own = self.terminology(label)?;
         let wording = Wording::new(text, own.glossary)?;
@@ -59,18 +80,13 @@ impl<'a> Concepts<'a> {
         let search = |least, find: fn(&Terminology<'a>, &Wording, Weight) -> Option<Offset>| {
             terminologies.iter().find_map(|terminology| Some(terminology.concept(find(terminology, &wording, least)?)))
         };
-        let search_cuts = |find| wording.cuts().find_map(|least| search(least, find));
-
-        // A terminology of format 1 must link as it did when it was released.
-        if own.glossary.unlisted().is_none() {
-            return search_cuts(Terminology::spelt_right).or_else(|| search_cuts(Terminology::misspelt))?;
-        }
-        search(Weight::Filler, Terminology::spelt_right).or_else(|| {
-            let terms = InnerTerms::find(&wording, &terminologies);
-            terms
-                .most_specific()
-                .or_else(|| search_cuts(Terminology::misspelt))
-                .or_else(|| terms.among_ordinary_words())
+        let inner_terms = LazyCell::new(|| InnerTerms::find(&wording, &terminologies));
+        own.steps.iter().find_map(|step| match step {
+            Step::Whole => search(Weight::Filler, Terminology::spelt_right),
+            Step::Cut => wording.cuts().skip(1).find_map(|least| search(least, Terminology::spelt_right)),
+            Step::MostSpecific => inner_terms.most_specific(),
+            Step::Misspelt => wording.cuts().find_map(|least| search(least, Terminology::misspelt)),
+            Step::AmongOrdinaryWords => inner_terms.among_ordinary_words(),
         })?
     }
 

@@ -2,7 +2,7 @@
 
 use shared::dictionary::Search;
 
-use super::wording::{Weight, WeightedWord, Wording};
+use super::wording::{Weight, WeightedWord, Wording, exact_key};
 use super::{ConceptRef, Terminology};
 
 /// The most ordinary words that are left out. With more, a term is often not what the span is about.
@@ -128,7 +128,7 @@ impl<'w, 'a> InnerTerms<'w, 'a> {
 
     fn exact_key(&self, set: WordSet) -> String {
         let kept = self.words.iter().enumerate().filter(|(index, _)| holds(set, 1 << index));
-        kept.fold(String::new(), |key, (_, word)| key + "=" + &word.plain)
+        exact_key(kept.map(|(_, word)| word))
     }
 }
 

@@ -134,8 +134,7 @@ impl Wording {
 
     /// The words of at least this weight, as they were written and in their order.
     pub fn exact_key(&self, least: Weight) -> String {
-        let kept = self.0.iter().filter(|part| part.weight >= least);
-        kept.fold(String::new(), |key, part| key + "=" + &part.plain)
+        exact_key(self.0.iter().filter(|part| part.weight >= least))
     }
 
     /// The stems of the words of at least this weight, sorted, and never those of fillers.
@@ -146,6 +145,11 @@ impl Wording {
         stems.dedup();
         stems.join(" ")
     }
+}
+
+/// The key of these words as they were written, in this order.
+pub(super) fn exact_key<'w>(words: impl IntoIterator<Item = &'w WeightedWord>) -> String {
+    words.into_iter().fold(String::new(), |key, word| key + "=" + &word.plain)
 }
 
 /// A word's sound without its ending, so that `vomiting`, `vomited` and `vómitos` are one word.
