@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use anyhow::Result;
-use schema::{DISEASE, DRUG, ExportLine, Mention, REACTION, Record, SUSPECT, Seq, SpanKind};
+use schema::{DISEASE, DRUG, ExportLine, Mention, REACTION, Record, SUSPECT, Screening, Seq, SpanKind};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use store::{PublicKey, SecretKey, Store};
@@ -93,7 +93,8 @@ fn rows(record: &Record) -> Vec<Vec<String>> {
     cells.extend(SPAN_LABELS.map(|label| list(record.asserted_mentions(&SpanKind::plain(label)).unwrap_or_default())));
     cells.extend(SPAN_LABELS.map(|label| list(record.predicted_mentions(&SpanKind::plain(label)))));
     cells.extend([cell(record.urgent), message.urgent_reasons.join(", "), cell(record.score), cell(&record.model)]);
-    let screening = message.predicted.clone().unwrap_or_default();
+    let unscreened = Screening::default();
+    let screening = message.predicted.as_ref().unwrap_or(&unscreened);
     let raised: Vec<_> =
         screening.shown_flags().filter(|(_, flag)| flag.flagged).map(|(name, _)| name.as_str()).collect();
     cells.extend([cell(screening.serious), screening.serious_reasons.join(", "), raised.join(", ")]);

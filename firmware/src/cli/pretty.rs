@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::screened::Screened;
 use super::terminal::{printable, printable_lines};
-use schema::{DISEASE, DRUG, REACTION, SIGN, Screening, Span, leading_flag};
+use schema::{DISEASE, DRUG, REACTION, SIGN, Screening, Span};
 
 const INDENT: &str = "  ";
 const ALARM: Style = AnsiColor::Red.on_default().bold().invert();
@@ -36,7 +36,7 @@ fn verdicts(screening: &Screening) -> Vec<String> {
     if screening.unreadable {
         verdicts.push(paint(WARNING, "UNREADABLE: the model cannot read this language or script, so a person must"));
     }
-    let leading = leading_flag(screening.flags.keys().map(String::as_str));
+    let leading = screening.leading_name();
     for (name, flag) in screening.shown_flags() {
         let scored = format!("{} {:.2}", printable(name), flag.score);
         if flag.flagged {

@@ -36,9 +36,14 @@ pub struct Screening {
 }
 
 impl Screening {
-    /// The answer for the [flag that orders the queue](leading_flag).
+    /// The name of the [flag that orders the queue](leading_flag).
+    pub fn leading_name(&self) -> Option<&str> {
+        leading_flag(self.flags.keys().map(String::as_str))
+    }
+
+    /// The answer for that flag.
     pub fn leading_flag(&self) -> Option<FlagScore> {
-        leading_flag(self.flags.keys().map(String::as_str)).map(|name| self.flags[name])
+        self.leading_name().map(|name| self.flags[name])
     }
 
     /// Whether the model has this flag and raised it.

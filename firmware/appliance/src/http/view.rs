@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use schema::{DISEASE, DRUG, NEGATED, Place, REACTION, Record, SpanKind, Spans, leading_flag};
+use schema::{DISEASE, DRUG, NEGATED, Place, REACTION, Record, SpanKind, Spans};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -52,7 +52,7 @@ impl From<Record> for RecordView {
 
 fn also_flagged(record: &Record) -> Vec<String> {
     let Some(screening) = &record.message.predicted else { return Vec::new() };
-    let leading = leading_flag(screening.flags.keys().map(String::as_str));
+    let leading = screening.leading_name();
     let raised = screening.shown_flags().filter(|(name, flag)| flag.flagged && leading != Some(name));
     raised.map(|(name, _)| name.clone()).collect()
 }
