@@ -53,7 +53,7 @@ impl Augment {
         if rng.f32() < self.join
             && let Some(other) = rng.choice(sources.rows)
         {
-            example = join(&example, other).unwrap_or(example);
+            example = join(&example, other);
         }
         for (chances, names) in [(&self.swap, sources.names), (&self.shuffle, sources.mentions)] {
             for (label, &chance) in chances {
@@ -72,39 +72,46 @@ impl Augment {
         if rng.f32() < self.surround {
             for _ in 0..rng.usize(1..10) {
                 let Some(other) = rng.choice(sources.everyday) else { break };
-                example = if rng.bool() { join(&example, other) } else { join(other, &example) }.unwrap_or(example);
+                example = if rng.bool() { join(&example, other) } else { join(other, &example) };
             }
         }
         example
     }
 }
 
-/// Two messages as one. It is annotated for what both were. Messages with classes cannot be joined.
-fn join(first: &Example, second: &Example) -> Option<Example> {
-    if first.labels.values().chain(second.labels.values()).any(|label| matches!(label, Label::Class(_))) {
-        return None;
-    }
+/// Two messages as one. It is annotated for what is known of the whole.
+fn join(first: &Example, second: &Example) -> Example {
     let stop = if first.text.ends_with(char::is_alphanumeric) { ". " } else { " " };
     let shift = first.text.chars().count() + stop.len();
-    let labels = first
-        .labels
-        .keys()
-        .filter_map(|name| Some((name.clone(), Label::Flag(first.flag(name)? | second.flag(name)?))));
+    let names = first.labels.keys().chain(second.labels.keys());
+    let labels =
+        names.filter_map(|name| Some((name.clone(), join_labels(first.labels.get(name), second.labels.get(name))?)));
     let spans = first.spans.keys().chain(second.spans.keys()).filter_map(|kind| {
         let moved = second.spans_of(kind)?.iter().map(|(start, end)| (start + shift, end + shift));
         Some((kind.clone(), first.spans_of(kind)?.iter().copied().chain(moved).collect()))
     });
-    Some(Example {
+    Example {
         lang: first.lang.clone(),
         text: [&first.text, stop, &second.text].concat(),
         labels: labels.collect(),
         spans: spans.collect(),
         ..Example::default()
-    })
+    }
+}
+
+/// A flag that one part raises holds for the whole, and so does a class that the other part does not contradict.
+fn join_labels(first: Option<&Label>, second: Option<&Label>) -> Option<Label> {
+    match (first, second) {
+        (Some(yes @ Label::Flag(true)), _) | (_, Some(yes @ Label::Flag(true))) => Some(yes.clone()),
+        (Some(class @ Label::Class(_)), None) | (None, Some(class @ Label::Class(_))) => Some(class.clone()),
+        _ => first.filter(|_| first == second).cloned(),
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::edit::letter_runs;
     use super::*;
 
@@ -156,6 +163,20 @@ mod tests {
             swapped += usize::from(first != "aspirin");
         }
         assert!(swapped > 20);
+    }
+
+    #[test]
+    fn a_joined_message_keeps_each_label_that_is_known_of_the_whole() {
+        let row = |labels| serde_json::from_value::<Example>(json!({"text": "a", "labels": labels})).unwrap();
+        for (first, second, whole) in [
+            (json!({"ade": true, "sign": "seizure"}), json!({}), json!({"ade": true, "sign": "seizure"})),
+            (json!({"ade": false, "death": false}), json!({"ade": false}), json!({"ade": false})),
+            (json!({"ade": false, "sign": "seizure"}), json!({"ade": true, "sign": "stroke"}), json!({"ade": true})),
+        ] {
+            let (first, second) = (row(first), row(second));
+            assert_eq!(json!(join(&first, &second).labels), whole);
+            assert_eq!(json!(join(&second, &first).labels), whole);
+        }
     }
 
     #[test]
