@@ -26,28 +26,29 @@ pub struct Appliance {
 
 impl Appliance {
     pub fn list_notices(&self) -> Vec<Notice> {
-        let notice = |kind: &str, detail, dismissible| Notice { kind: kind.into(), detail, dismissible };
         let mut troubles = self.notices.all();
-        let mut notices = Vec::new();
         match self.store.check_room() {
             Ok(()) => {}
             Err(error) if Refusal::of(&error) == Some(Refusal::Full) => {
-                notices.push(notice("disk-full", "new messages are refused until there is room".into(), false));
+                troubles.insert(Trouble::DiskFull, "new messages are refused until there is room".into());
             }
             Err(error) => _ = troubles.insert(Trouble::Storage, format!("{error:#}")),
         }
-        for (trouble, detail) in troubles {
-            notices.push(notice(trouble.kind(), detail, trouble == Trouble::UnsavedUrgent));
-        }
-        for incident in damaged::unseen(&self.data).unwrap_or_default() {
-            notices.push(notice(&format!("damaged-{}", incident.kind), incident.path, true));
-        }
-        notices
+        let incidents = damaged::unseen(&self.data).unwrap_or_default().into_iter().map(Notice::from);
+        troubles.into_iter().map(|(trouble, detail)| trouble.notice(detail)).chain(incidents).collect()
     }
 
-    pub fn acknowledge_notices(&self) -> Result<()> {
-        self.notices.clear(Trouble::UnsavedUrgent);
-        Ok(damaged::acknowledge(&self.data)?)
+    /// Ends the dismissible notices whose ids are `chosen`.
+    pub fn acknowledge_notices(&self, chosen: impl Fn(&str) -> bool) -> Result<()> {
+        for trouble in self.notices.all().into_keys() {
+            if trouble.is_dismissible() && chosen(trouble.kind()) {
+                self.notices.clear(trouble);
+            }
+        }
+        for incident in damaged::unseen(&self.data)?.iter().filter(|incident| chosen(&incident.name)) {
+            incident.acknowledge(&self.data)?;
+        }
+        Ok(())
     }
 
     /// How many urgent messages nobody has seen. Those that could not be stored count as one.

@@ -16,7 +16,7 @@ mod view;
 
 use std::sync::Arc;
 
-use axum::routing::{get, post};
+use axum::routing::{delete, get, post};
 use axum::{Router, middleware};
 use tokio::net::TcpListener;
 
@@ -40,7 +40,8 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/catalog", post(queue::read_on))
         .route("/v1/counts", get(queue::counts))
         .route("/v1/overview", get(admin::overview))
-        .route("/v1/notices", axum::routing::delete(admin::acknowledge))
+        .route("/v1/notices", delete(admin::acknowledge))
+        .route("/v1/notices/{id}", delete(admin::acknowledge))
         .route("/v1/clock", post(admin::vouch_for_clock))
         .route("/v1/export", get(admin::export))
         .route("/v1/model", post(admin::update))

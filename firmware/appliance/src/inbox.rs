@@ -14,7 +14,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use schema::{Channel, Damage, KeptFile, Message};
-use store::{damaged, files};
+use store::damaged::{self, Facts};
+use store::files;
 
 use self::content::Condition;
 use self::listing::{InboxFile, Listing};
@@ -95,8 +96,7 @@ impl Inbox<'_> {
         let receipt = self.appliance.take(message, None).stored?;
         if condition == Condition::Damaged && !receipt.repeat {
             let incident = damaged::set_aside(&self.appliance.data, "sms", &[])?;
-            let note = format!("The damaged files are kept, encrypted, in record {}.\n", receipt.seq);
-            files::write(&incident.join("record.txt"), note.as_bytes())?;
+            Facts { record: Some(receipt.seq), lost: None }.save(&incident)?;
         }
         // A file that grew meanwhile stays, and is stored again in full.
         if !self.unchanged(parts) {

@@ -5,26 +5,38 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use parking_lot::Mutex;
 use serde::Serialize;
+use store::damaged::{Facts, Incident};
 
 /// A fault that lasts until its cause is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trouble {
     /// It ends only when staff acknowledge it.
     UnsavedUrgent,
+    DiskFull,
     Storage,
     Model,
     Settings,
     DangerSigns,
     Inbox,
+    SmsDaemon,
+    Modem,
+    /// It too ends only when staff acknowledge it.
+    SmsUnsent,
     Alert,
+    Swap,
+    VolatileData,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Notice {
+    /// What it is acknowledged by.
+    pub id: String,
     /// What the page chooses its words by.
     pub kind: String,
     /// The cause, or where a damaged file is kept.
     pub detail: String,
+    #[serde(flatten)]
+    pub facts: Facts,
     /// Whether acknowledging ends it.
     pub dismissible: bool,
 }
@@ -36,13 +48,35 @@ impl Trouble {
     pub fn kind(self) -> &'static str {
         match self {
             Self::UnsavedUrgent => "unsaved-urgent",
+            Self::DiskFull => "disk-full",
             Self::Storage => "storage",
             Self::Model => "model",
             Self::Settings => "settings",
             Self::DangerSigns => "danger-signs",
             Self::Inbox => "inbox",
+            Self::SmsDaemon => "sms-daemon",
+            Self::Modem => "modem",
+            Self::SmsUnsent => "sms-unsent",
             Self::Alert => "alert",
+            Self::Swap => "swap",
+            Self::VolatileData => "volatile-data",
         }
+    }
+
+    pub fn is_dismissible(self) -> bool {
+        matches!(self, Self::UnsavedUrgent | Self::SmsUnsent)
+    }
+
+    pub fn notice(self, detail: String) -> Notice {
+        let kind = String::from(self.kind());
+        Notice { id: kind.clone(), kind, detail, facts: Facts::default(), dismissible: self.is_dismissible() }
+    }
+}
+
+impl From<Incident> for Notice {
+    fn from(incident: Incident) -> Self {
+        let (kind, detail) = (format!("damaged-{}", incident.kind), incident.path());
+        Self { id: incident.name, kind, detail, facts: incident.facts, dismissible: true }
     }
 }
 

@@ -3,23 +3,59 @@
 //! Each incident is a folder such as `0003-database`. Its presence is what tells staff, so the notice survives
 //! whatever happens to the database.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use serde::Serialize;
+use schema::Seq;
+use serde::{Deserialize, Serialize};
 
 use crate::files;
 
 const FOLDER: &str = "damaged";
 const SEEN: &str = ".seen";
+const FACTS: &str = "facts.json";
 
 /// Damage that staff have not acknowledged.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Incident {
+    /// Its folder's name, such as `0003-database`.
+    pub name: String,
     /// What was damaged, such as `database`.
     pub kind: String,
+    /// What staff are told of it.
+    pub facts: Facts,
+}
+
+/// What is known of an incident, besides its kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Facts {
+    /// The record that it concerns.
+    pub record: Option<Seq>,
+    /// How many records were lost.
+    pub lost: Option<usize>,
+}
+
+impl Incident {
     /// Where it is kept, inside the data folder.
-    pub path: String,
+    pub fn path(&self) -> String {
+        format!("{FOLDER}/{}", self.name)
+    }
+
+    /// Marks it as seen. Its files stay.
+    pub fn acknowledge(&self, data: &Path) -> io::Result<()> {
+        files::write(&data.join(self.path()).join(SEEN), &[])
+    }
+}
+
+impl Facts {
+    /// Keeps them in an incident's folder.
+    pub fn save(self, incident: &Path) -> io::Result<()> {
+        files::write(&incident.join(FACTS), &serde_json::to_vec(&self)?)
+    }
+
+    fn load(incident: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(incident.join(FACTS)).ok()?).ok()
+    }
 }
 
 /// Opens an incident, moves those of `paths` that exist into it, in order, and returns its folder.
@@ -39,13 +75,11 @@ pub fn set_aside(data: &Path, kind: &str, paths: &[&Path]) -> io::Result<PathBuf
 
 /// The incidents that staff have not acknowledged, oldest first.
 pub fn unseen(data: &Path) -> io::Result<Vec<Incident>> {
-    let names = files::names(&data.join(FOLDER))?;
-    let incident =
-        |name: &String| Some(Incident { kind: name.split_once('-')?.1.into(), path: format!("{FOLDER}/{name}") });
-    Ok(names.iter().filter_map(incident).filter(|incident| !data.join(&incident.path).join(SEEN).exists()).collect())
-}
-
-/// Marks each incident as seen. The files stay.
-pub fn acknowledge(data: &Path) -> io::Result<()> {
-    unseen(data)?.iter().try_for_each(|incident| files::write(&data.join(&incident.path).join(SEEN), &[]))
+    let folder = data.join(FOLDER);
+    let incident = |name: String| {
+        let (kind, facts) = (name.split_once('-')?.1.into(), Facts::load(&folder.join(&name)).unwrap_or_default());
+        Some(Incident { name, kind, facts })
+    };
+    let names = files::names(&folder)?.into_iter();
+    Ok(names.filter(|name| !folder.join(name).join(SEEN).exists()).filter_map(incident).collect())
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Query, Request, State};
+use axum::extract::{Path, Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Deserialize;
@@ -17,7 +17,6 @@ use tokio::sync::mpsc;
 use super::body;
 use super::error::Error;
 use super::server::Shared;
-use crate::appliance::Appliance;
 use crate::export::{Export, Format};
 use crate::sessions::Staff;
 use crate::update::{self, MAX_BUNDLE_BYTES};
@@ -49,8 +48,10 @@ pub async fn overview(State(server): Shared, staff: Staff) -> Result<Json<Value>
     overview.await
 }
 
-pub async fn acknowledge(State(server): Shared, _: Staff) -> Result<StatusCode, Error> {
-    server.staff.run(Appliance::acknowledge_notices).await.map(|()| StatusCode::NO_CONTENT)
+/// Acknowledges one notice, or without an id all of them.
+pub async fn acknowledge(State(server): Shared, _: Staff, id: Option<Path<String>>) -> Result<StatusCode, Error> {
+    let chosen = move |other: &str| id.as_ref().is_none_or(|Path(id)| id == other);
+    server.staff.run(|appliance| appliance.acknowledge_notices(chosen)).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 pub async fn vouch_for_clock(State(server): Shared, _: Staff) -> StatusCode {

@@ -39,8 +39,8 @@ fn a_truncated_database_is_kept_and_reported_and_intake_resumes() {
         assert!(texts.len() > fewest_rescued && texts.ends_with(&["after".into()]), "{} rescued", texts.len() - 1);
         let incidents = damaged::unseen(device.data()).unwrap();
         assert_eq!(incidents.len(), 1);
-        assert!(fs::read(device.data().join(&incidents[0].path).join("messages.db")).unwrap() == left);
-        damaged::acknowledge(device.data()).unwrap();
+        assert!(fs::read(device.data().join(incidents[0].path()).join("messages.db")).unwrap() == left);
+        incidents[0].acknowledge(device.data()).unwrap();
         assert!(damaged::unseen(device.data()).unwrap().is_empty());
     }
 }

@@ -70,7 +70,7 @@ fn a_full_disk_refuses_clearly_lets_staff_sign_in_and_erase_and_recovers() {
         assert_eq!(server.client.get("/healthz").status, 507);
         assert_eq!(server.client.get("/v1/status").ok()["urgent_waiting"], 1);
         let staff = server.client.staff();
-        eventually("staff are told", || (staff.notices() == ["disk-full", "unsaved-urgent", "inbox"]).then_some(()));
+        eventually("staff are told", || (staff.notices() == ["unsaved-urgent", "disk-full", "inbox"]).then_some(()));
         staff.send("DELETE", &format!("/v1/messages/{seq}?revision=1"), json!({})).ok();
         if seq == 1 {
             drop(server);
