@@ -75,7 +75,7 @@ impl Recipe {
     }
 
     pub fn parse(toml: &str, overrides: &[String]) -> Result<Self> {
-        // RawScores the text itself first puts a line number on any fault in it.
+        // Reading the text itself first puts a line number on any fault in it.
         toml::from_str::<Self>(toml)?;
         let mut source: Table = toml.parse()?;
         for assignment in overrides {
