@@ -41,6 +41,20 @@ fn a_denial_reaches_over_verbs_and_along_a_list() {
 }
 
 #[test]
+fn a_finding_that_was_not_seen_is_denied_and_one_that_is_unexplained_or_not_ruled_out_is_not() {
+    assert_negated(&["no se aprecia [ictericia]", "la placa descarta [neumonía]"], true);
+    assert_negated(
+        &[
+            "no encuentran la causa de las [convulsiones]",
+            "they haven't seen the cause of the [bleeding]",
+            "el médico no descartó [meningitis]",
+            "no se ha descartado [trombosis]",
+        ],
+        false,
+    );
+}
+
+#[test]
 fn a_denial_can_follow_its_subject() {
     assert_negated(
         &[
