@@ -25,7 +25,7 @@ fn main() -> Result<()> {
     for file in files {
         let examples = corpus::read(file, &Default::default())?;
         println!("{file}");
-        score(&examples, &signs, !options.is_empty());
+        score(&examples, &signs, &concepts, !options.is_empty());
         let total: Duration = examples.iter().map(|example| best_time(|| annotate(example, &signs, &concepts))).sum();
         println!("  mean time for a message: {:.1?}", total / examples.len().max(1) as u32);
     }
@@ -54,7 +54,7 @@ fn spans(example: &Example) -> impl Iterator<Item = (SpanKind, (usize, usize))> 
     example.spans.iter().flat_map(|(label, spans)| spans.iter().map(move |&span| (label.clone(), span)))
 }
 
-fn score(examples: &[Example], signs: &DangerSigns, show_errors: bool) {
+fn score(examples: &[Example], signs: &DangerSigns, concepts: &Concepts<'_>, show_errors: bool) {
     let mut counts = BTreeMap::<&str, (u32, u32)>::new();
     for example in examples {
         let passage = Passage::new(&example.text);
@@ -74,7 +74,9 @@ fn score(examples: &[Example], signs: &DangerSigns, show_errors: bool) {
             let says = passage.denial(CodePoint(span.0)..CodePoint(span.1)).is_some();
             let is_denied = kind.is_negated();
             let what = if is_denied { "denied reactions negated" } else { "true reactions negated" };
-            count(what, says, is_denied, &example.slice(span));
+            let words = example.slice(span);
+            count(what, says, is_denied, &words);
+            count("reactions linked", concepts.link(REACTION, &words).is_some(), true, &words);
         }
     }
     for (what, (yes, all)) in counts {
