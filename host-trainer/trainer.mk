@@ -13,9 +13,8 @@ corpora: setup ## Rebuild the public corpora and the terminology from DOWNLOADS
 train = [ -e runs/$(1)/report.html ] && [ ! -e runs/$(1)/checkpoint ] || \
 	$(TRAINER) train models/recipes/$(1).toml --out runs/$(1)
 
-model: corpora ## Train the default and tiny bundles in models/ (about three hours of one core)
+model: corpora ## Train the default and tiny bundles in models/ (about four hours of one core)
 	$(call train,first-stage)
-	$(call train,second-stage)
 	$(call train,default)
 	$(call train,tiny)
 	cp runs/default/model.tamiz models/default.tamiz
