@@ -19,21 +19,19 @@ pub fn try_extremes(engine: &Engine) -> Result<()> {
 }
 
 fn run_each(engine: &Engine) -> Result<()> {
-    const TOO_SHORT: &str = "it fails on a message of one word; pad its convolutions";
-
     let message = engine.tokenise("a")?;
     let one_word_of = |id: usize| {
         let mut inputs = Inputs::new(&message.encoded(), (0..1).into());
         inputs.0.iter_mut().filter(|input| input.0 == "input_ids").for_each(|input| input.2.fill(id as i64));
         inputs
     };
-    engine.run(&one_word_of(0)).ok().context(TOO_SHORT)?;
+    engine.run(&one_word_of(0)).ok().context("it fails on a message of one word; pad its convolutions")?;
 
     let rows = engine.vocabulary_size();
     engine.run(&one_word_of(rows - 1)).ok().with_context(|| {
         format!("it fails on the highest id; give its embeddings {rows} rows, or name its vocabulary with --tokenizer")
     })?;
-    engine.screen("a").ok().context(TOO_SHORT)?;
+    engine.screen("a")?;
 
     let window = engine.manifest().window;
     engine.screen(&"a ".repeat(LONG_MESSAGE_WORDS)).ok().with_context(|| {

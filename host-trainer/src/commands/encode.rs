@@ -8,8 +8,7 @@ use corpus::ReadOptions;
 use engine::{Engine, Inputs};
 use serde_json::{Map, Value, json};
 use shared::inputs::Encoded;
-use shared::units::WordRange;
-use shared::windows::windows;
+use shared::windows::{Window, windows};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,20 +26,25 @@ pub fn run(args: &Args) -> Result<()> {
         let message = engine.tokenise(&row.text).with_context(|| row.location())?;
         let encoded = message.encoded();
         let windows = windows(encoded.starts, engine.manifest().window.into());
-        let windows: Vec<_> = windows.map(|window| describe(&encoded, window.words)).collect();
+        let windows: Vec<_> = windows.map(|window| describe(&encoded, window)).collect();
         writeln!(out, "{}", json!({"id": row.id, "windows": windows}))?;
     }
     Ok(out.flush()?)
 }
 
 /// A window's inputs, and for each word its place in the text and the step that gives its scores.
-fn describe(encoded: &Encoded<'_>, window: WordRange) -> Value {
-    let inputs = Inputs::new(encoded, window).0.into_iter();
+fn describe(encoded: &Encoded<'_>, window: Window) -> Value {
+    let inputs = Inputs::new(encoded, window.words).0.into_iter();
     let inputs: Map<_, _> =
         inputs.map(|(name, shape, values)| (name.into(), json!({"shape": shape, "values": values}))).collect();
-    let words = window.indices().map(|index| {
+    let words = window.words.indices().map(|index| {
         let word = &encoded.words[index];
-        json!({"start": word.start.code_point.0, "end": word.end.code_point.0, "step": encoded.step_of(window, index)})
+        json!({
+            "start": word.start.code_point.0,
+            "end": word.end.code_point.0,
+            "step": encoded.step_of(window.words, index),
+            "owned": window.owned.indices().contains(&index),
+        })
     });
     json!({"inputs": inputs, "words": Vec::from_iter(words)})
 }

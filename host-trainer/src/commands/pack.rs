@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use corpus::ReadOptions;
 use engine::Engine;
+use schema::head_names;
 use shared::bundle::Tag;
 use shared::manifest::Manifest;
 
@@ -70,10 +71,10 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let name = args.out.file_stem().unwrap_or_default().to_string_lossy();
     let graph_name = args.graph.file_name().unwrap_or_default().display();
+    let Manifest { name: base_name, provenance, .. } = base.manifest();
     let provenance = format!(
-        "{}\n{name} runs {graph_name} in place of the graph of {}.",
-        base.manifest().provenance,
-        base.manifest().name
+        "{name} runs {graph_name}, which was trained elsewhere. Only its text path and terminology are from \
+         {base_name}, whose own provenance follows.\n{provenance}"
     );
     let window = args.window.unwrap_or(base.manifest().window);
     let manifest =
@@ -83,7 +84,9 @@ pub fn run(args: &Args) -> Result<()> {
     let mut draft = parts.load(&heads.put_into(&manifest)?, &[]).map_err(|error| {
         anyhow!(
             "{graph_path} cannot be packed: {error:#}\n  \
-             docs/bundle.md gives a graph's inputs, outputs and operators; name other outputs with --heads"
+             docs/bundle.md gives a graph's inputs, outputs and operators, and docs/training.md how to export \
+             one from PyTorch\n  \
+             the inputs are those of --from; name other outputs with --heads"
         )
     })?;
     trial::try_extremes(&draft).with_context(|| format!("{graph_path} cannot be packed"))?;
@@ -100,16 +103,32 @@ pub fn run(args: &Args) -> Result<()> {
 
     files::write(&args.out, packed.bytes())?;
     eprintln!("wrote {} ({:.1} MB), which is not signed", args.out.display(), packed.bytes().len() as f64 / 1e6);
-    let uncalibrated = heads.labels.flags.iter().filter(|flag| flag.curve.is_empty());
-    let uncalibrated: Vec<_> = uncalibrated.map(|flag| flag.name.as_str()).collect();
+    warn_of_lost_heads(base.manifest(), packed.manifest());
+    warn_of_uncalibrated_flags(packed.manifest());
+    Ok(())
+}
+
+fn warn_of_lost_heads(base: &Manifest<'_>, packed: &Manifest<'_>) {
+    let lost = Vec::from_iter(head_names(base).difference(&head_names(packed)).cloned());
+    if !lost.is_empty() {
+        eprintln!(
+            "warning: the new bundle lacks {}\n  \
+             `urgent`, `serious` and `unreadable` rest on some of those, and a device that has them refuses it",
+            lost.join(", ")
+        );
+    }
+}
+
+fn warn_of_uncalibrated_flags(packed: &Manifest<'_>) {
+    let uncalibrated = Vec::from_iter(packed.flags.iter().filter(|flag| flag.curve.is_empty()).map(|flag| flag.name));
     if !uncalibrated.is_empty() {
         eprintln!(
-            "warning: these flags were not calibrated for this graph, so their thresholds may not suit it: {}\n  \
-             give --dev a file in which each is true for some rows and false for others",
+            "warning: these flags were not calibrated for this graph, so their scores and thresholds may not suit \
+             it: {}\n  \
+             give --dev a file in which each is true for some rows and false for others, as docs/data.md shows",
             uncalibrated.join(", ")
         );
     }
-    Ok(())
 }
 
 fn device_vocabulary(encoder: &str) -> Result<Vec<u8>> {

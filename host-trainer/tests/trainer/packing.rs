@@ -41,6 +41,7 @@ fn a_file_names_other_heads_and_dev_calibrates_them() {
     folder.write_rows("dev.jsonl", &made_up(30));
     let (_, said) = folder.run(&format!("{PACK} --heads heads.toml --dev dev.jsonl"));
     assert!(said.contains("may not suit it: fixed\n"), "{said}");
+    assert!(said.contains("lacks the span denied-reaction, the span disease,"), "{said}");
 
     let new = folder.engine("new.tamiz");
     let result = new.screen("On Monday aspirin gave me nausea").unwrap();
@@ -73,6 +74,15 @@ fn encode_gives_the_inputs_and_each_words_step() {
     let message = folder.engine("released/model.tamiz").tokenise("aspirin").unwrap();
     assert_eq!([&word["start"], &word["end"]], [2, 9]);
     assert_eq!(ids["values"][word["step"].as_u64().unwrap() as usize], message.encoded().ids[0].0);
+}
+
+#[test]
+fn each_word_of_a_long_message_is_owned_by_one_window() {
+    let folder = with_graph();
+    folder.write("messages.txt", "rash ".repeat(100));
+    let encoded = folder.run("encode released/model.tamiz messages.txt").0;
+    assert_eq!(encoded.matches(r#""owned":true"#).count(), 100);
+    assert!(encoded.contains(r#""owned":false"#));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The names and values of labels. A model may have any labels; Tamiz itself acts only on those named here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 pub use shared::manifest::NEGATED;
-use shared::manifest::Tagger;
+use shared::manifest::{Manifest, Tagger};
 
 /// The flag for a report of a side effect: an adverse drug event.
 pub const ADE: &str = "ade";
@@ -42,6 +42,14 @@ pub fn stands_alone(flag: &str) -> bool {
 /// Of a model's flags, the one whose score orders the queue: [`ADE`], or else the first by name that stands alone.
 pub fn leading_flag<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     names.into_iter().min_by_key(|&name| (name != ADE, !stands_alone(name), name))
+}
+
+/// A name for each of a model's heads, such as "the flag ade".
+pub fn head_names(manifest: &Manifest<'_>) -> BTreeSet<String> {
+    let flags = manifest.flags.iter().map(|flag| format!("the flag {}", flag.name));
+    let classes = manifest.classes.iter().map(|class| format!("the class {}", class.name));
+    let spans = manifest.spans.iter().map(|tagger| format!("the span {}", SpanKind::from(tagger)));
+    flags.chain(classes).chain(spans).collect()
 }
 
 /// The value of a label on a whole message.

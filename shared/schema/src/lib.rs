@@ -16,7 +16,7 @@ mod screening;
 
 pub use self::labels::{
     ADE, DANGER, DISEASE, DRUG, Label, NEGATED, OTHER_LANGUAGE, Place, REACTION, SERIOUS, SIGN, SUSPECT, SpanKind,
-    Spans, leading_flag, stands_alone,
+    Spans, head_names, leading_flag, stands_alone,
 };
 pub use self::screening::{ClassScore, Concept, FlagScore, Screening, Span};
 #[cfg(feature = "records")]
