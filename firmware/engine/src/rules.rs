@@ -50,8 +50,12 @@ pub fn settle_denials(screening: &mut Screening, passage: &Passage, manifest: &M
 
 pub fn link_concepts(screening: &mut Screening, concepts: &Concepts<'_>) {
     for span in &mut screening.spans {
-        let concept = concepts.link(&span.label, &span.text);
-        span.concept = concept.map(|concept| Concept { id: concept.id.into(), name: concept.name.into() });
+        span.concept = concepts.link(&span.label, &span.text).map(|concept| Concept {
+            id: concept.id.into(),
+            name: concept.name.into(),
+            en: concept.en.map(String::from),
+            es: concept.es.map(String::from),
+        });
     }
 }
 

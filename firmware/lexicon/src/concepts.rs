@@ -24,6 +24,10 @@ pub struct ConceptRef<'a> {
     pub id: &'a str,
     /// Its preferred name.
     pub name: &'a str,
+    /// Its everyday English name, if the terminology has one.
+    pub en: Option<&'a str>,
+    /// Its Spanish name, if the terminology has one.
+    pub es: Option<&'a str>,
 }
 
 /// A terminology for each span label. The default has none.
@@ -112,7 +116,6 @@ impl<'a> Terminology<'a> {
 
     fn concept(&self, offset: Offset) -> Option<ConceptRef<'a>> {
         let rest = self.stored.concepts.get(u32::from_le_bytes(offset) as usize..)?;
-        let (id, name) = str::from_utf8(rest.split(|&byte| byte == b'\n').next()?).ok()?.split_once('\t')?;
-        Some(ConceptRef { id, name })
+        section::read_line(str::from_utf8(rest.split(|&byte| byte == b'\n').next()?).ok()?)
     }
 }

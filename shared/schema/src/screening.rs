@@ -128,4 +128,10 @@ pub struct Concept {
     pub id: String,
     /// Its preferred name.
     pub name: String,
+    /// Its everyday English name, if the terminology has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub en: Option<String>,
+    /// Its Spanish name, if the terminology has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub es: Option<String>,
 }

@@ -1,10 +1,10 @@
 //! Builds a bundle's terminology section from terms.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
-use lexicon::concepts::Concepts;
-use lexicon::concepts::section::{NO_CONCEPT, Offset, StoredTerminology};
+use lexicon::concepts::{ConceptRef, Concepts};
+use lexicon::concepts::section::{self, NO_CONCEPT, Offset, StoredTerminology};
 use lexicon::concepts::wording::{Glossary, MEANING, UNLISTED, Weight, Wording, stem};
 use shared::dictionary::Dictionary;
 
@@ -63,7 +63,7 @@ fn borrowed_terms(own: &[Term]) -> Vec<Term> {
     let written = sources::written();
     let borrowed = written.iter().filter_map(|term| {
         let own = (*by_wording.get(&(term.label.as_str(), plain(&term.name)))?)?;
-        Some(Term { id: own.id.clone(), name: own.name.clone(), ..term.clone() })
+        Some(Term { text: term.text.clone(), ..own.clone() })
     });
     borrowed.collect()
 }
@@ -116,6 +116,30 @@ impl Claims {
     }
 }
 
+/// Each concept once, with the names that its terms give it.
+fn concepts_of<'a>(terms: impl Iterator<Item = &'a Term>) -> Result<Vec<ConceptRef<'a>>> {
+    let mut concepts = BTreeMap::new();
+    for Term { label, id, name, name_en, name_es, .. } in terms.filter(|term| !term.id.is_empty()) {
+        let mut cells = [id, name].into_iter().chain(name_en).chain(name_es);
+        ensure!(!cells.any(|cell| cell.contains(['\t', '\n'])), "{id:?} has a tab or a line break");
+        let concept = concepts.entry(id).or_insert(ConceptRef { id, name, en: None, es: None });
+        let agree = |first: &str, other: &str| {
+            ensure!(
+                first == other || plain(first) == plain(other),
+                "the {label} {id} is named both {first:?} and {other:?}; keep one as its name and make the other a term"
+            );
+            Ok(())
+        };
+        agree(concept.name, name)?;
+        for (first, other) in [(&mut concept.en, name_en), (&mut concept.es, name_es)] {
+            if let Some(other) = other {
+                agree(first.get_or_insert(other), other)?;
+            }
+        }
+    }
+    Ok(concepts.into_values().collect())
+}
+
 fn build_table<'a>(label: &'a str, fallback: Option<&'a str>, terms: &[(bool, &Term)]) -> Result<Built<'a>> {
     // One more word can make another drug or disease ("Tylenol Cold"), but seldom another reaction.
     let glossary_bytes = match label {
@@ -124,20 +148,21 @@ fn build_table<'a>(label: &'a str, fallback: Option<&'a str>, terms: &[(bool, &T
         _ => build_glossary(CONDITION_GLOSSARY, Weight::Essential),
     }?;
     let glossary = Glossary(Dictionary::from_bytes(&glossary_bytes)?);
-    let (mut concepts, mut offsets) = (String::new(), HashMap::from([("", ("", NO_CONCEPT))]));
+    let (mut concepts, mut offsets) = (String::new(), HashMap::from([("", NO_CONCEPT)]));
+    for concept in concepts_of(terms.iter().map(|(_, term)| *term))? {
+        let offset = u32::try_from(concepts.len()).context("the terminology is too large")?;
+        offsets.insert(concept.id, offset.to_le_bytes());
+        concepts += &section::line(concept);
+    }
     let (mut exact, mut loose, mut loose_of_exact) = (Claims::default(), Claims::default(), HashMap::new());
-    for &(trusted, term @ Term { id, name, .. }) in terms {
-        ensure!(![id, name].iter().any(|cell| cell.contains(['\t', '\n'])), "{id:?} has a tab or a line break");
-        let next = u32::try_from(concepts.len()).context("the terminology is too large")?.to_le_bytes();
-        let &mut (first_name, offset) = offsets.entry(id).or_insert_with(|| {
-            concepts += &format!("{id}\t{name}\n");
-            (name, next)
-        });
-        ensure!(
-            id.is_empty() || plain(first_name) == plain(name),
-            "the {label} {id} is named both {first_name:?} and {name:?}; keep one as its name and make the other a term"
-        );
-        for (text, is_name) in [(&term.text, false), (name, true)] {
+    let mut seen = HashSet::new();
+    for &(trusted, term) in terms {
+        let offset = offsets[term.id.as_str()];
+        let wordings = [&term.text].into_iter().chain(&term.name_en).chain(&term.name_es).map(|text| (text, false));
+        for (text, is_name) in wordings.chain([(&term.name, true)]) {
+            if !seen.insert((text, is_name, trusted, offset)) {
+                continue;
+            }
             let Some(wording) = Wording::new(text, glossary) else { continue };
             let (exact_key, loose_key) = (wording.exact_key(Weight::Filler), wording.loose_key(Weight::Filler));
             exact.add(exact_key.clone(), (trusted, is_name), offset);

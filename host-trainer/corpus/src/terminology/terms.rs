@@ -16,6 +16,10 @@ pub struct Term {
     pub id: String,
     /// The concept's preferred name.
     pub name: String,
+    /// The concept's everyday English name. One of its terms is enough to give it.
+    pub name_en: Option<String>,
+    /// The concept's Spanish name. One of its terms is enough to give it.
+    pub name_es: Option<String>,
     /// The wording. In the model-written lists a brand has its capital.
     pub text: String,
     /// The language of those who write it, such as `en` or `es`, if that is known.
@@ -28,7 +32,7 @@ impl Term {
     /// A term that is not from the model-written lists.
     pub fn new(label: &str, id: &str, name: &str, text: &str, language: Option<&str>) -> Self {
         let (label, id, name, text) = (label.into(), id.into(), name.into(), text.into());
-        Self { label, id, name, text, language: language.map(String::from), written: false }
+        Self { label, id, name, text, language: language.map(String::from), ..Self::default() }
     }
 }
 
@@ -43,7 +47,8 @@ const NAME: &[&str] = &["name", "nombre"];
 const TERM: &[&str] = &["term", "synonym", "término", "sinónimo"];
 const WRITTEN: &str = "model-written";
 
-/// Reads a table with the columns `label`, `id` and `name`, and perhaps `term`, `language` and `source`.
+/// Reads a table with the columns `label`, `id` and `name`, and perhaps `term`, `language`, `source`, `name_en`
+/// and `name_es`.
 ///
 /// A row without a term stands for the name itself.
 pub fn read(path: &Path) -> Result<Vec<Term>> {
@@ -89,6 +94,8 @@ fn from_row(row: &Row) -> Result<Term> {
         label: label.to_lowercase(),
         id,
         name,
+        name_en: filled(optional(&["name_en", "nombre_en"])?),
+        name_es: filled(optional(&["name_es", "nombre_es"])?),
         text,
         language: filled(optional(&["language", "lang", "idioma"])?),
         written,
@@ -97,10 +104,12 @@ fn from_row(row: &Row) -> Result<Term> {
 
 /// Writes terms as the CSV that [`read`] reads.
 pub fn write(terms: &[Term], out: impl Write) -> Result<()> {
-    let mut csv = tables::CsvWriter::new(out, ["label", "id", "name", "term", "language", "source"])?;
-    for Term { label, id, name, text, language, written } in terms {
+    let header = ["label", "id", "name", "term", "language", "source", "name_en", "name_es"];
+    let mut csv = tables::CsvWriter::new(out, header)?;
+    for Term { label, id, name, name_en, name_es, text, language, written } in terms {
+        let [language, name_en, name_es] = [language, name_en, name_es].map(|cell| cell.as_deref().unwrap_or_default());
         let source = if *written { WRITTEN } else { "" };
-        csv.write_row([label, id, name, text, language.as_deref().unwrap_or_default(), source])?;
+        csv.write_row([label, id, name, text, language, source, name_en, name_es])?;
     }
     Ok(csv.flush()?)
 }

@@ -31,6 +31,24 @@ fn every_written_wording_links_to_its_own_concept() {
 }
 
 #[test]
+fn every_written_concept_has_an_english_and_a_spanish_name_that_lead_back_to_it() {
+    let concepts = Concepts::from_bytes(&SECTION).unwrap();
+    let mut terms = written();
+    terms.retain(|term| !term.id.is_empty());
+    terms.dedup_by(|one, other| one.id == other.id);
+    let mut names_by_code = BTreeMap::new();
+    let mut wrong = Vec::new();
+    for Term { label, id, name_en, name_es, .. } in &terms {
+        let names = [name_en, name_es].map(|name| name.as_deref().expect(id));
+        assert_eq!(*names_by_code.entry(id).or_insert(names), names, "{id} has other names in another list");
+        let expected = Some((id.as_str(), names.map(Some)));
+        let linked = |name| concepts.link(label, name).map(|concept| (concept.id, [concept.en, concept.es]));
+        wrong.extend(names.into_iter().filter(|name| linked(name) != expected));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
 fn a_drug_links_to_its_ingredient_whatever_its_form() {
     assert_eq!(Concepts::from_bytes(&SECTION).unwrap().link("drug", "Zoloft").unwrap().id, "DB01104");
     assert_links(

@@ -57,6 +57,33 @@ fn lay_wordings_can_be_borrowed_for_an_own_terminology() {
 }
 
 #[test]
+fn an_own_concept_has_only_the_english_and_spanish_names_that_any_of_its_rows_gives() {
+    let file = "label,id,name,term,name_en,name_es\n\
+        reaction,1,Urticaria,,,\nreaction,1,Urticaria,weals,Hives,Urticaria\n\
+        reaction,2,Pyrexia,fever,,Fiebre medicamentosa\nreaction,3,Gout,,,\n";
+    let new = replace(&Concepts::default(), &read(file).unwrap(), true).unwrap();
+    let concepts = Concepts::from_bytes(&new.section).unwrap();
+    let names = |text| concepts.link("reaction", text).map(|concept| (concept.name, concept.en, concept.es)).unwrap();
+    assert_eq!(names("ronchas"), ("Urticaria", Some("Hives"), Some("Urticaria")));
+    assert_eq!(names("fiebre medicamentosa"), ("Pyrexia", None, Some("Fiebre medicamentosa")));
+    assert_eq!(names("gota"), ("Gout", None, None));
+}
+
+#[test]
+fn two_spanish_names_for_one_concept_are_refused() {
+    let terms = read("label,id,name,name_es\nreaction,1,Itch,picor\nreaction,1,Itch,comezón\n").unwrap();
+    let error = build(&terms).unwrap_err();
+    assert!(error.to_string().contains("is named both \"picor\" and \"comezón\""), "{error}");
+}
+
+#[test]
+fn a_concept_without_other_names_keeps_the_line_of_format_1() {
+    let section = build(&read("label,id,name,name_es\ndrug,1,Tramadol,Tramadol\ndrug,2,Aspirin,\n").unwrap()).unwrap();
+    let stored = Concepts::from_bytes(&section).unwrap().stored().next().unwrap();
+    assert_eq!(stored.concepts, b"1\tTramadol\t\t=\n2\tAspirin\n");
+}
+
+#[test]
 fn a_wording_of_two_concepts_links_to_neither_and_is_reported() {
     let own = read("label,id,name,term\nreaction,1,Chills,cold\nreaction,2,Coryza,cold\n").unwrap();
     let new = replace(&Concepts::default(), &own, false).unwrap();
