@@ -135,3 +135,18 @@ pub struct Concept {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub es: Option<String>,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_concept_comes_back_with_only_the_names_that_it_was_stored_with() {
+        for stored in
+            [r#"{"id":"1","name":"urticaria"}"#, r#"{"id":"1","name":"pyrosis","en":"heartburn","es":"acidez"}"#]
+        {
+            let concept: Concept = serde_json::from_str(stored).unwrap();
+            assert_eq!(serde_json::to_string(&concept).unwrap(), stored);
+        }
+    }
+}

@@ -116,12 +116,12 @@ impl Wording {
         &self.0
     }
 
-    /// Whether the loose key stands for these words and no others. That of "turned my stomach" is only "stomach", and
-    /// "ELA" shares its own with "ella".
+    /// Whether the loose key stands for these words and no others. That of "turned my stomach" is only "stomach", that
+    /// of "aches and pains" only "pain", and "ELA" shares its own with "ella".
     pub fn has_telling_loose_key(&self) -> bool {
         match &self.0[..] {
             [word] => word.is_listed || word.stem.len() >= MIN_LONE_STEM,
-            words => words.iter().filter(|word| word.weight != Weight::Filler).count() > 1,
+            _ => self.loose_key(Weight::Filler).contains(' '),
         }
     }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
-use lexicon::concepts::{ConceptRef, Concepts};
 use lexicon::concepts::section::{self, NO_CONCEPT, Offset, StoredTerminology};
 use lexicon::concepts::wording::{Glossary, MEANING, UNLISTED, Weight, Wording, stem};
+use lexicon::concepts::{ConceptRef, Concepts};
 use shared::dictionary::Dictionary;
 
 use super::sources;

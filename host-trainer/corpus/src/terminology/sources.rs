@@ -44,14 +44,12 @@ pub fn written() -> Vec<Term> {
             let own_name = (!name.contains('+')).then_some(name.as_str());
             let english = own_name.into_iter().chain(english.split('|')).map(|text| (text, "en"));
             let wordings = english.chain(spanish.split('|').map(|text| (text, "es")));
-            terms.extend(
-                wordings.filter(|(text, _)| !text.is_empty()).map(|(text, language)| Term {
-                    name_en: name_en.clone(),
-                    name_es: name_es.clone(),
-                    written: true,
-                    ..Term::new(label, &id, &name, text, Some(language))
-                }),
-            );
+            terms.extend(wordings.filter(|(text, _)| !text.is_empty()).map(|(text, language)| Term {
+                name_en: name_en.clone(),
+                name_es: name_es.clone(),
+                written: true,
+                ..Term::new(label, &id, &name, text, Some(language))
+            }));
         }
     }
     terms

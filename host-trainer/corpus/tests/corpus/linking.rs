@@ -132,6 +132,31 @@ fn a_vague_word_is_not_taken_for_a_term_that_shares_its_stem() {
 }
 
 #[test]
+fn a_wording_that_repeats_a_word_does_not_claim_that_word_alone() {
+    assert_links("reaction", &[("orino y orino", Some("urinary frequency")), ("orinando", None)]);
+}
+
+#[test]
+fn synonyms_and_diminutives_link_wordings_that_are_not_listed() {
+    assert_links(
+        "reaction",
+        &[
+            ("loss of ability to achieve orgasm", Some("anorgasmia")),
+            ("my sex drive plummeted", Some("decreased libido")),
+            ("could not sleep", Some("insomnia")),
+            ("tobillos hinchaditos", Some("ankle swelling")),
+            ("se le dañaron los riñones", Some("renal alteration")),
+        ],
+    );
+}
+
+#[test]
+fn a_well_spelt_word_is_not_taken_for_a_term_that_it_resembles() {
+    assert_links("reaction", &["clothes", "sores", "picos", "can't lift"].map(|text| (text, None)));
+    assert_links("reaction", &[("hurt to breath", Some("painful breathing"))]);
+}
+
+#[test]
 fn vaccines_classes_and_regimens_link() {
     assert_links(
         "drug",
