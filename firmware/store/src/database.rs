@@ -1,58 +1,55 @@
-//! The SQLite file: opened with durable settings, checked, and replaced if it is damaged.
+//! Keeps a database usable: connects when it is needed, watches its files, and replaces it if it is damaged.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::ErrorCode::{CannotOpen, SystemIoFailure};
+use rusqlite::{Connection, Error};
 
-use crate::{Refusal, damaged, files, migrations, salvage, space};
+use crate::connection::{self, Access, LostLog};
+use crate::layout::{DATABASE, LOG, PAGE};
+use crate::tally::Tally;
+use crate::{Refusal, files, salvage, space};
 use schema::Seq;
-
-pub const FILE: &str = "messages.db";
-const PAGE: u64 = 4096;
-
-/// The log is kept short, so that the reserve always has room to move it into the database.
-const SETTINGS: &str = "
-    PRAGMA synchronous = FULL;
-    PRAGMA secure_delete = ON;
-    PRAGMA temp_store = MEMORY;
-    PRAGMA wal_autocheckpoint = 128;
-    PRAGMA journal_size_limit = 1048576;";
 
 /// A connection that is made when it is needed, so that storage which failed can come back without a restart.
 pub struct Database {
     data: PathBuf,
     /// Whether this process may replace a damaged file. Only one may.
     repairs: bool,
-    connection: Option<Connection>,
-    /// The file's size when it was last used.
-    size: u64,
+    link: Option<Link>,
     /// The highest number that was given out. A replacement continues from it.
     pub last_seq: Seq,
 }
 
+/// A connection, and what was so when it was last used.
+struct Link {
+    connection: Connection,
+    access: Access,
+    sizes: Sizes,
+    /// How many rows the connection had changed when the tally was saved.
+    tallied: u64,
+    salvage_waits_for_room: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Sizes {
+    database: u64,
+    log: u64,
+}
+
 impl Database {
     pub fn new(data: &Path, repairs: bool) -> Self {
-        Self { data: data.into(), repairs, connection: None, size: 0, last_seq: 0 }
-    }
-
-    /// Makes an empty database.
-    pub fn create(data: &Path) -> Result<Connection> {
-        let path = data.join(FILE);
-        files::write(&path, &[])?;
-        let mut connection = connect(&path)?;
-        connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")?;
-        migrations::migrate(&mut connection, migrations::STEPS)?;
-        Ok(connection)
+        Self { data: data.into(), repairs, link: None, last_seq: 0 }
     }
 
     /// Runs `work`. If that meets damage, the file is replaced and `work` runs again.
     pub fn with<T>(&mut self, mut work: impl FnMut(&mut Connection) -> Result<T>) -> Result<T> {
         match self.attempt(&mut work) {
             Err(error) if self.repairs && Refusal::of(&error) == Some(Refusal::Damaged) => {
-                self.replace().context("cannot replace the damaged database")?;
+                let kind = if error.is::<LostLog>() { "log" } else { "database" };
+                self.replace(kind).context("cannot replace the damaged database")?;
                 self.attempt(&mut work)
             }
             result => result,
@@ -60,54 +57,32 @@ impl Database {
     }
 
     fn attempt<T>(&mut self, work: &mut impl FnMut(&mut Connection) -> Result<T>) -> Result<T> {
-        // SQLite's cache hides a file that was cut or removed under it, and would go on accepting messages.
-        if self.size_on_disk() < self.size {
-            self.connection = None;
-        }
-        let connection = match self.connection.take() {
-            Some(connection) => connection,
-            None => self.open()?,
+        let data = &self.data;
+        let link = match self.link.take().filter(|link| !link.was_cut(data) && !link.could_share(data)) {
+            Some(link) => link,
+            None => Link::open(data, self.repairs)?,
         };
-        let result = work(self.connection.insert(connection));
-        self.size = self.size_on_disk();
+        let link = self.link.insert(link);
+        if link.salvage_waits_for_room && salvage::check_room(data).is_ok() {
+            link.salvage(data);
+        }
+        let result = work(&mut link.connection);
+        link.settle(data);
         result
     }
 
-    fn size_on_disk(&self) -> u64 {
-        self.data.join(FILE).metadata().map_or(0, |file| file.len())
-    }
-
-    fn open(&self) -> Result<Connection> {
-        // SQLite would take an empty file for a new database, and delete its log.
-        let size = self.size_on_disk();
-        ensure!(size > 0 && size.is_multiple_of(PAGE), Refusal::Damaged);
+    fn replace(&mut self, kind: &str) -> Result<()> {
+        self.link = None;
         space::make_room(&self.data)?;
-        let mut connection = connect(&self.data.join(FILE))?;
-        ensure!(migrations::version(&connection)? > 0, Refusal::Damaged);
-        let check: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        ensure!(check == "ok", Refusal::Damaged);
-        migrations::migrate(&mut connection, migrations::STEPS)?;
-        Ok(connection)
-    }
-
-    fn replace(&mut self) -> Result<()> {
-        self.connection = None;
-        space::make_room(&self.data)?;
-        ensure!(space::free(&self.data)? >= 64 * PAGE, Refusal::Full);
-        let [database, log, index] = ["", "-wal", "-shm"].map(|suffix| self.data.join(format!("{FILE}{suffix}")));
-        let kept = damaged::set_aside(&self.data, "database", &[&database, &log])?;
-        files::remove(&index)?;
-        let mut connection = Self::create(&self.data)?;
-        connection.execute("INSERT INTO sqlite_sequence VALUES ('messages', ?)", [self.last_seq])?;
-        let rescued = salvage::rescue(&kept.join(FILE), &mut connection, &self.data);
-        let report = format!("{rescued} records were copied from this database into a new one.\n");
-        Ok(files::write(&kept.join("rescued.txt"), report.as_bytes())?)
+        ensure!(space::free(&self.data)? >= 64 * PAGE as u64, Refusal::Full);
+        salvage::set_aside(&self.data, kind)?;
+        connection::create(&self.data, self.last_seq.max(salvage::last_seq(&self.data)?))
     }
 
     /// Moves the log into the database, if that is sound.
     pub fn close(&mut self) {
-        if let Some(connection) = self.connection.take().filter(|_| self.size_on_disk() >= self.size) {
-            let _ = connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
+        if let Some(link) = self.link.take().filter(|link| !link.was_cut(&self.data)) {
+            connection::close(link.connection);
         }
     }
 }
@@ -118,30 +93,58 @@ impl Drop for Database {
     }
 }
 
-fn connect(path: &Path) -> Result<Connection> {
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let mut connection = Connection::open_with_flags(path, flags)?;
-    // Closing must not write to a file that turns out to be damaged.
-    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    connection.busy_timeout(Duration::from_secs(10))?;
-    connection.set_transaction_behavior(TransactionBehavior::Immediate);
-    connection.execute_batch(SETTINGS)?;
-    Ok(connection)
+impl Link {
+    fn open(data: &Path, repairs: bool) -> Result<Self> {
+        space::make_room(data)?;
+        let (connection, access) = match connection::open(data, Access::Shared) {
+            Err(error) if is_file_error(&error) && space::is_short(data)? => {
+                (connection::open(data, Access::Exclusive)?, Access::Exclusive)
+            }
+            shared => (shared?, Access::Shared),
+        };
+        let mut link = Self { connection, access, sizes: Sizes::of(data), tallied: 0, salvage_waits_for_room: false };
+        if repairs {
+            link.salvage(data);
+        }
+        Ok(link)
+    }
+
+    /// A salvage that fails holds up no new message. It is tried again when there is room, and at the next start.
+    fn salvage(&mut self, data: &Path) {
+        let resumed = salvage::resume(data, &mut self.connection);
+        self.salvage_waits_for_room = resumed.is_err_and(|error| Refusal::of(&error) == Some(Refusal::Full));
+    }
+
+    /// SQLite's cache hides a file that was cut or removed under it, and would go on accepting messages.
+    fn was_cut(&self, data: &Path) -> bool {
+        let now = Sizes::of(data);
+        now.database < self.sizes.database || now.log < self.sizes.log
+    }
+
+    fn could_share(&self, data: &Path) -> bool {
+        self.access == Access::Exclusive && space::is_short(data).is_ok_and(|is_short| !is_short)
+    }
+
+    /// Follows up on work. What was committed is on disk whether this succeeds or not.
+    fn settle(&mut self, data: &Path) {
+        let changed = self.connection.total_changes();
+        if changed != self.tallied && Tally::of(&self.connection).and_then(|tally| tally.save(data)).is_ok() {
+            self.tallied = changed;
+        }
+        let before = std::mem::replace(&mut self.sizes, Sizes::of(data));
+        // SQLite does not flush the log after emptying it, so a power cut could bring back an erased record's pages.
+        if self.sizes.log < before.log {
+            let _ = File::open(data.join(LOG)).and_then(|log| log.sync_all());
+        }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_commit_is_synchronised_and_nothing_spills_to_a_temporary_file() -> Result<()> {
-        let folder = tempfile::tempdir()?;
-        Database::create(folder.path())?;
-        let read = |connection: &mut Connection| {
-            let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
-            Ok([pragma("synchronous")?, pragma("secure_delete")?, pragma("temp_store")?])
-        };
-        assert_eq!(Database::new(folder.path(), false).with(read)?, [2, 1, 2]);
-        Ok(())
+impl Sizes {
+    fn of(data: &Path) -> Self {
+        Self { database: files::size(&data.join(DATABASE)), log: files::size(&data.join(LOG)) }
     }
+}
+
+fn is_file_error(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref().and_then(Error::sqlite_error_code), Some(SystemIoFailure | CannotOpen))
 }

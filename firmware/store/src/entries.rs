@@ -7,10 +7,10 @@ use serde::de::DeserializeOwned;
 use zeroize::Zeroizing;
 
 use crate::{PublicKey, SecretKey};
-use schema::Seq;
+use schema::{Message, Seq};
 
 /// The length of age's version line and its X25519 stanza, which holds the file's wrapped key.
-const HEAD: usize = 120;
+pub const HEAD: usize = 120;
 
 /// Entries are padded to a multiple of this, so that a size says little about a text.
 const PADDING: usize = 256;
@@ -25,6 +25,11 @@ pub fn seal(key: &PublicKey, value: &impl Serialize) -> Result<Vec<u8>> {
 /// Gives no reason for a failure: the parser's would quote the entry.
 pub fn open<T: DeserializeOwned>(key: &SecretKey, sealed: &[u8]) -> Option<T> {
     serde_json::from_slice(&key.open(sealed).ok()?).ok()
+}
+
+/// Opens a record's first entry. If that was lost, a change stands first, and it would pass for an empty message.
+pub fn open_message(key: &SecretKey, sealed: &[u8]) -> Option<Message> {
+    open(key, sealed).filter(|message: &Message| !message.id.is_nil() || !message.text.is_empty())
 }
 
 pub fn append(connection: &Connection, seq: Seq, sealed: &[u8]) -> Result<()> {
@@ -43,10 +48,11 @@ pub fn replace_first(connection: &Connection, seq: Seq, sealed: &[u8]) -> Result
     Ok(())
 }
 
-/// A record's entries, oldest first.
+/// A record's entries, oldest first. One whose head is missing is among them, so that it shows as damaged.
 pub fn read(connection: &Connection, seq: Seq) -> Result<Vec<Vec<u8>>> {
-    let mut select =
-        connection.prepare_cached("SELECT head, body FROM entries JOIN heads USING (id) WHERE seq = ? ORDER BY id")?;
+    const SELECT: &str =
+        "SELECT ifnull(head, x''), body FROM entries LEFT JOIN heads USING (id) WHERE seq = ? ORDER BY id";
+    let mut select = connection.prepare_cached(SELECT)?;
     let entries = select.query_map([seq], |row| Ok([row.get::<_, Vec<u8>>(0)?, row.get(1)?].concat()))?;
     Ok(entries.collect::<Result<_, _>>()?)
 }

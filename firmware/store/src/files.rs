@@ -63,6 +63,11 @@ pub fn lock(folder: &Path) -> io::Result<File> {
     Ok(file)
 }
 
+/// A file's length in bytes. One that is absent has none.
+pub fn size(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
+}
+
 /// The names in a folder, sorted, without the hidden ones. A folder that is absent has none.
 pub fn names(folder: &Path) -> io::Result<Vec<String>> {
     let mut names = match fs::read_dir(folder) {

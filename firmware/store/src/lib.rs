@@ -6,6 +6,7 @@
 
 mod clock;
 mod columns;
+mod connection;
 pub mod damaged;
 mod database;
 mod entries;
@@ -13,15 +14,18 @@ pub mod files;
 mod intake;
 mod keyring;
 mod keys;
+mod layout;
 mod migrations;
 mod queue;
 mod read;
 mod refusal;
 mod repeats;
+mod rescue;
 mod review;
 mod salvage;
 mod space;
 mod store;
+mod tally;
 
 pub use age::secrecy::{ExposeSecret, SecretString};
 
@@ -30,5 +34,6 @@ pub use crate::keyring::{DEFAULT_PASSPHRASE_COST, Keyring};
 pub use crate::keys::{PublicKey, SecretKey};
 pub use crate::refusal::Refusal;
 pub use crate::repeats::Fingerprint;
+pub use crate::rescue::Rescue;
 pub use crate::review::Erasure;
 pub use crate::store::Store;

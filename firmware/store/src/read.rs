@@ -8,14 +8,20 @@ use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior};
 
 use crate::columns::StateColumn;
 use crate::store::Store;
-use crate::{Refusal, SecretKey, entries};
-use schema::{Damage, Record, Seq, Time};
+use crate::{Refusal, SecretKey, damaged, entries};
+use schema::{Record, Seq, Time};
 
 /// The fewest records that are worth a thread.
 const PER_THREAD: usize = 32;
 
 /// A record's clear fields, and its entries.
 type Sealed = (Record, Vec<Vec<u8>>);
+
+struct Opened {
+    record: Record,
+    /// Whether each of its entries could be read.
+    is_whole: bool,
+}
 
 impl Store {
     /// One record.
@@ -24,6 +30,8 @@ impl Store {
     }
 
     /// Those of these records that exist, in the order given. Intake waits only while they are fetched.
+    ///
+    /// Staff are told of each that has an entry which cannot be read.
     pub fn records(&self, key: &SecretKey, seqs: &[Seq]) -> Result<Vec<Record>> {
         let sealed: Vec<Sealed> = self.with(|connection| {
             let snapshot = connection.transaction_with_behavior(TransactionBehavior::Deferred)?;
@@ -31,11 +39,15 @@ impl Store {
         })?;
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let shares = sealed.chunks(sealed.len().div_ceil(cores).max(PER_THREAD));
-        Ok(thread::scope(|scope| {
+        let opened: Vec<Opened> = thread::scope(|scope| {
             let open_all = |share: &[Sealed]| share.iter().map(|sealed| open(key, sealed)).collect::<Vec<_>>();
             let workers: Vec<_> = shares.map(|share| scope.spawn(move || open_all(share))).collect();
             workers.into_iter().flat_map(|worker| worker.join().expect("decrypting does not panic")).collect()
-        }))
+        });
+        let broken: Vec<_> = opened.iter().filter(|opened| !opened.is_whole).map(|opened| opened.record.seq).collect();
+        // A full disk must hide no record. The next reading tries again.
+        let _ = damaged::report_records(&self.data, &broken);
+        Ok(opened.into_iter().map(|opened| opened.record).collect())
     }
 }
 
@@ -50,7 +62,8 @@ fn fetch(connection: &Connection, seq: Seq) -> Result<Option<Sealed>> {
             state: row.get::<_, StateColumn>(3)?.0,
             opened: row.get(4)?,
             urgent: row.get(5)?,
-            model: row.get(6)?,
+            // No check of SQLite's finds a name that is no longer UTF-8, and it must not hide the record.
+            model: row.get(6).unwrap_or_default(),
             score: row.get(7)?,
             ..Record::default()
         })
@@ -60,17 +73,18 @@ fn fetch(connection: &Connection, seq: Seq) -> Result<Option<Sealed>> {
 }
 
 /// An entry that the card has corrupted marks its record as damaged, and hides no other.
-fn open(key: &SecretKey, (record, sealed): &Sealed) -> Record {
-    let mut record = record.clone();
-    match sealed.first().and_then(|first| entries::open(key, first)) {
-        Some(message) => record.message = message,
-        None => record.message.damage = Some(Damage::default()),
-    }
+fn open(key: &SecretKey, (record, sealed): &Sealed) -> Opened {
+    let message = sealed.first().and_then(|first| entries::open_message(key, first));
+    let mut is_whole = message.is_some();
+    let mut record = Record { message: message.unwrap_or_default(), ..record.clone() };
     for entry in sealed.iter().skip(1) {
         match entries::open(key, entry) {
             Some(change) => record.apply(change),
-            None => _ = record.message.damage.get_or_insert_default(),
+            None => is_whole = false,
         }
     }
-    record
+    if !is_whole {
+        record.message.damage.get_or_insert_default();
+    }
+    Opened { record, is_whole }
 }

@@ -1,61 +1,137 @@
-//! Copies the records that can still be read out of a damaged database. It needs no key.
+//! Moves a damaged database to `damaged`, and copies its records to a new one. Each step can be cut off and resumed.
 
-use std::path::Path;
+mod cells;
+mod pages;
+mod remains;
+mod rows;
 
-use anyhow::{Result, ensure};
-use rusqlite::types::Value;
-use rusqlite::{Connection, OpenFlags, params_from_iter};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use crate::{entries, space};
+use anyhow::{Context, Result};
+use rusqlite::Connection;
+
+pub use self::remains::{Fate, Remains, Salvaged};
+use crate::damaged::{self, Draft, Facts};
+use crate::entries::{self, HEAD};
+use crate::layout::{DATABASE, LOG, LOG_INDEX, TALLY};
+use crate::{files, space};
 use schema::Seq;
 
-const COLUMNS: [&str; 10] =
-    ["seq", "time", "time_doubtful", "state", "opened", "revision", "urgent", "model", "score", "serious"];
+/// It stands in an incident's folder until all its records are copied.
+const UNFINISHED: &str = ".unfinished";
 
-/// Copies as many records as it can from the file `damaged`, which it leaves as it is, and says how many.
-pub fn rescue(damaged: &Path, into: &mut Connection, data: &Path) -> usize {
-    let Ok(from) = open(damaged) else { return 0 };
-    let last = "SELECT seq FROM sqlite_sequence WHERE name = 'messages'";
-    let last: Seq = from.query_row(last, [], |row| row.get(0)).unwrap_or(0);
-    let _ = into.execute("UPDATE sqlite_sequence SET seq = max(seq, ?)", [last]);
-    let mut batch = |first: Seq| -> Result<usize> {
-        space::admit(data, 0)?;
-        let mut transaction = into.transaction()?;
-        let mut copy_one = |seq| -> Result<()> {
-            let record = transaction.savepoint()?;
-            copy(&from, &record, seq)?;
-            Ok(record.commit()?)
-        };
-        let copied = (first..first + 200).filter(|&seq| copy_one(seq).is_ok()).count();
-        transaction.commit()?;
-        Ok(copied)
-    };
-    // A damaged page could claim any number.
-    (1..=last.min(10_000_000)).step_by(200).map_while(|first| batch(first).ok()).sum()
+const DRAFT: &str = "salvage";
+
+/// How many records are copied in one commit, and the bytes that must be free for it.
+pub const BATCH: usize = 50;
+const BATCH_BYTES: usize = 128 << 10;
+
+/// Moves the database's files into an incident of this kind, unless an earlier start did.
+pub fn set_aside(data: &Path, kind: &str) -> Result<()> {
+    // The database goes first, so that nothing can open it without its log.
+    let left: Vec<_> = [DATABASE, LOG, TALLY].into_iter().filter(|name| data.join(name).exists()).collect();
+    if left.is_empty() && !Draft::exists(data, DRAFT) && !unfinished(data)?.is_empty() {
+        return Ok(());
+    }
+    let draft = Draft::open(data, DRAFT)?;
+    files::write(&draft.path.join(UNFINISHED), &[])?;
+    for name in left {
+        files::rename(&data.join(name), &draft.path.join(name))?;
+    }
+    files::remove(&data.join(LOG_INDEX))?;
+    draft.publish(kind)?;
+    Ok(())
 }
 
-fn open(path: &Path) -> Result<Connection> {
-    ensure!(path.metadata()?.len() > 0, "the file is empty");
-    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    // With this SQLite reads a file that is shorter than its header says.
-    connection.execute_batch("PRAGMA writable_schema = ON")?;
-    Ok(connection)
+/// The highest number in the databases that wait to be copied.
+pub fn last_seq(data: &Path) -> Result<Seq> {
+    Ok(unfinished(data)?.iter().map(|folder| Remains::read(folder).last_seq()).max().unwrap_or(0))
 }
 
-/// A record whose place in the queue is lost comes back as a new one that could not be screened.
-fn copy(from: &Connection, into: &Connection, seq: Seq) -> Result<()> {
-    let sealed = entries::read(from, seq)?;
-    ensure!(!sealed.is_empty(), "the message is lost");
-    // A damaged database is never migrated, so it may lack the later columns.
-    let mut select = from.prepare_cached("SELECT * FROM messages WHERE seq = ?")?;
-    let width = select.column_count().min(COLUMNS.len());
-    match select.query_row([seq], |row| (0..width).map(|column| row.get(column)).collect::<Result<Vec<Value>, _>>()) {
-        Ok(row) => {
-            let (columns, values) = (COLUMNS[..width].join(", "), vec!["?"; width].join(", "));
-            let insert = format!("INSERT INTO messages ({columns}) VALUES ({values})");
-            into.prepare_cached(&insert)?.execute(params_from_iter(row))?
+/// Checks that a batch of records would find room.
+pub fn check_room(data: &Path) -> Result<()> {
+    space::admit(data, BATCH_BYTES)
+}
+
+/// Copies the records that wait in `damaged`, and tells staff how many are missing, also if the disk fills up.
+pub fn resume(data: &Path, connection: &mut Connection) -> Result<()> {
+    for folder in unfinished(data)?.iter().rev() {
+        let remains = Remains::read(folder);
+        let copied = copy(data, &remains, connection);
+        let reported = report_missing(folder, &remains, connection);
+        copied.and(reported)?;
+        files::remove(&folder.join(UNFINISHED))?;
+    }
+    Ok(())
+}
+
+/// Makes a record unreadable in each database in `damaged`. It must still be in the store.
+pub fn shred_copies(data: &Path, connection: &Connection, seq: Seq) -> Result<()> {
+    let second = connection.query_one("SELECT time FROM messages WHERE seq = ?", [seq], |row| row.get(0))?;
+    let entries = entries::read(connection, seq)?;
+    let heads: Vec<_> = entries.iter().filter_map(|entry| entry.get(..HEAD)).collect();
+    for folder in databases(data)? {
+        Remains::read(&folder).shred(seq, second, &heads).with_context(|| {
+            format!("cannot erase the record's copy in {}; make it writable, or remove it", folder.display())
+        })?;
+    }
+    Ok(())
+}
+
+/// The incidents' folders that hold a database or a log, oldest first.
+pub fn databases(data: &Path) -> Result<Vec<PathBuf>> {
+    let mut folders = damaged::folders(data)?;
+    folders.retain(|folder| folder.join(DATABASE).exists() || folder.join(LOG).exists());
+    Ok(folders)
+}
+
+pub fn is_stored(connection: &Connection, seq: Seq) -> Result<bool> {
+    Ok(connection.prepare_cached("SELECT 1 FROM messages WHERE seq = ?")?.exists([seq])?)
+}
+
+fn unfinished(data: &Path) -> Result<Vec<PathBuf>> {
+    let mut folders = damaged::folders(data)?;
+    folders.retain(|folder| folder.join(UNFINISHED).exists());
+    Ok(folders)
+}
+
+/// The newest records go first, since they are the ones that staff still need if the disk fills up.
+fn copy(data: &Path, remains: &Remains, connection: &mut Connection) -> Result<()> {
+    copy_erasures(remains, connection)?;
+    for batch in remains.seqs().rchunks(BATCH) {
+        check_room(data)?;
+        let transaction = connection.transaction()?;
+        for &seq in batch {
+            if !is_stored(&transaction, seq)?
+                && let Fate::Found(record) = remains.fate(seq)
+            {
+                record.insert(&transaction, Some(seq))?;
+            }
         }
-        Err(_) => into.execute("INSERT INTO messages (seq, time, time_doubtful, urgent) VALUES (?, 0, 1, 0)", [seq])?,
-    };
-    sealed.iter().try_for_each(|entry| entries::append(into, seq, entry))
+        transaction.commit()?;
+    }
+    Ok(())
+}
+
+fn report_missing(folder: &Path, remains: &Remains, connection: &Connection) -> Result<()> {
+    let mut missing = 0;
+    for seq in remains.seqs() {
+        let is_missing = !is_stored(connection, seq)? && !matches!(remains.fate(seq), Fate::Erased);
+        missing += usize::from(is_missing);
+    }
+    let lost = remains.vanished().map(|vanished| vanished + missing);
+    Ok(Facts { record: None, lost }.save(folder)?)
+}
+
+fn copy_erasures(remains: &Remains, connection: &mut Connection) -> Result<()> {
+    let transaction = connection.transaction()?;
+    let known: HashSet<Vec<u8>> = transaction
+        .prepare("SELECT sealed FROM erasures")?
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    for sealed in remains.erasures().filter(|sealed| !known.contains(*sealed)) {
+        transaction.execute("INSERT INTO erasures (sealed) VALUES (?)", [sealed])?;
+    }
+    Ok(transaction.commit()?)
 }

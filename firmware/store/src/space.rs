@@ -31,9 +31,14 @@ pub fn admit(data: &Path, size: usize) -> Result<()> {
     Ok(())
 }
 
+/// Whether the margin is gone.
+pub fn is_short(data: &Path) -> Result<bool> {
+    Ok(free(data)? < MARGIN)
+}
+
 /// Gives up the reserve if the margin is gone.
 pub fn make_room(data: &Path) -> Result<()> {
-    if free(data)? < MARGIN {
+    if is_short(data)? {
         files::remove(&data.join(FILE))?;
     }
     Ok(())

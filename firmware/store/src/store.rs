@@ -1,4 +1,4 @@
-//! Opens the store of one data folder. `intake`, `queue`, `read` and `review` have what can be done with it.
+//! Opens the store of one data folder. `intake`, `queue`, `read`, `review` and `rescue` have what it can do.
 
 use std::fs::{DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
@@ -9,9 +9,11 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::clock::Clock;
-use crate::database::{self, Database};
+use crate::database::Database;
+use crate::layout::DATABASE;
 use crate::repeats::Recent;
-use crate::{Keyring, PublicKey, Refusal, files, space};
+use crate::tally::Tally;
+use crate::{Keyring, PublicKey, Refusal, connection, files, space};
 use schema::Time;
 
 /// A device's records. It can be shared between threads, and holds no secret.
@@ -32,14 +34,14 @@ impl Store {
         DirBuilder::new().recursive(true).mode(0o700).create(data).with_context(|| format!("cannot make {shown}"))?;
         files::sync_name(data)?;
         ensure!(!Keyring::exists(data), "{shown} is set up already; add staff with `tamiz staff add`");
-        if data.join(database::FILE).exists() {
+        if data.join(DATABASE).exists() {
             let count = |connection: &mut Connection| {
                 Ok(connection.query_one("SELECT count(*) FROM messages", [], |row| row.get::<_, i64>(0))?)
             };
             let empty = matches!(Database::new(data, false).with(count), Ok(0));
             ensure!(empty, "{shown} has a database but no keys; restore `keys` from a backup, or use another folder");
         } else {
-            Database::create(data).with_context(|| format!("cannot make a database in {shown}"))?;
+            connection::create(data, 0).with_context(|| format!("cannot make a database in {shown}"))?;
         }
         space::admit(data, 0)?;
         keyring.save(data)
@@ -104,6 +106,11 @@ impl Store {
     /// Takes a person's word that the clock is right, until the next start.
     pub fn vouch_for_clock(&self) {
         *self.clock.lock() = Clock { latest: 0, vouched: true };
+    }
+
+    /// How many urgent records were unopened at the last commit. It needs no database, for when that cannot be read.
+    pub fn last_known_waiting(&self) -> usize {
+        Tally::load(&self.data).unwrap_or_default().waiting as usize
     }
 
     /// The bytes that are free on the store's disk.

@@ -1,9 +1,13 @@
 //! The store, through its public interface.
 
 mod damage;
+mod faults;
 mod intake;
 mod keys;
+mod log;
+mod rescue;
 mod review;
+mod salvage;
 
 use std::fs;
 use std::path::Path;
