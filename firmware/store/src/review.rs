@@ -1,11 +1,13 @@
 //! What staff do to records. All of it works on a full disk.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
 use crate::store::Store;
-use crate::{Refusal, SecretKey, entries, space};
+use crate::{Refusal, SecretKey, entries, salvage, space};
 use schema::{Change, Edit, Record, Seq, Spans, State, Time};
 
 /// All that is left of an erased record.
@@ -50,7 +52,7 @@ impl Store {
         let sealed = entries::seal(&self.key, &Erasure { seq, author: author.into(), time: self.now() })?;
         self.change(seq, revision, |connection| {
             connection.execute("INSERT INTO erasures (sealed) VALUES (?)", [&sealed])?;
-            remove(connection, seq)
+            remove(&self.data, connection, seq)
         })?;
         self.purge()
     }
@@ -67,7 +69,7 @@ impl Store {
 
     /// Removes a record that repeats another.
     pub fn remove_repeat(&self, seq: Seq, revision: i64) -> Result<()> {
-        self.change(seq, revision, |connection| remove(connection, seq))?;
+        self.change(seq, revision, |connection| remove(&self.data, connection, seq))?;
         self.purge()
     }
 
@@ -94,7 +96,8 @@ impl Store {
     }
 }
 
-fn remove(connection: &Connection, seq: Seq) -> Result<()> {
+fn remove(data: &Path, connection: &Connection, seq: Seq) -> Result<()> {
+    salvage::shred_copies(data, connection, seq)?;
     connection.execute("DELETE FROM messages WHERE seq = ?", [seq])?;
     entries::shred(connection, seq)
 }

@@ -29,7 +29,7 @@ fn each_edit_is_kept_with_its_author_and_a_stale_one_is_refused() {
 }
 
 /// Each age file has its own key share, without which nobody can decrypt it.
-fn key_shares(bytes: &[u8]) -> HashSet<String> {
+pub fn key_shares(bytes: &[u8]) -> HashSet<String> {
     let text = String::from_utf8_lossy(bytes);
     text.split("-> X25519 ").skip(1).map(|rest| rest.chars().take(43).collect()).collect()
 }
