@@ -3,6 +3,7 @@
 mod data;
 mod export;
 mod init;
+mod rescue;
 mod secrets;
 mod serve;
 mod staff;
@@ -18,6 +19,7 @@ pub enum Device {
     #[command(subcommand)]
     Staff(staff::Staff),
     Export(export::Export),
+    Rescue(rescue::Rescue),
     Update(update::Update),
     Rollback(update::Rollback),
     Trust(update::Trust),
@@ -31,6 +33,7 @@ impl Device {
             Self::Serve(command) => command.run(),
             Self::Staff(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Rescue(command) => command.run(),
             Self::Update(command) => command.run(),
             Self::Rollback(command) => command.run(),
             Self::Trust(command) => command.run(),
