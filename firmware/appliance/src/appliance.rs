@@ -26,6 +26,7 @@ pub struct Appliance {
 
 impl Appliance {
     pub fn list_notices(&self) -> Vec<Notice> {
+        self.notices.save();
         let mut troubles = self.notices.all();
         match self.store.check_room() {
             Ok(()) => {}
@@ -53,6 +54,7 @@ impl Appliance {
 
     /// How many urgent messages nobody has seen. Those that could not be stored count as one.
     pub fn urgent_waiting(&self) -> usize {
-        self.store.waiting().map_or(0, |waiting| waiting.len()) + usize::from(self.notices.has(Trouble::UnsavedUrgent))
+        let stored = self.store.waiting().map_or_else(|_| self.store.last_known_waiting(), |waiting| waiting.len());
+        stored + usize::from(self.notices.has(Trouble::UnsavedUrgent))
     }
 }

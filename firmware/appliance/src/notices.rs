@@ -1,11 +1,18 @@
 //! What staff must be told about the device. No notice holds anything of a message.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use parking_lot::Mutex;
 use serde::Serialize;
 use store::damaged::{Facts, Incident};
+use store::files;
+
+/// The troubles that end only when staff acknowledge them. Each has a file in the data folder, to outlast a restart.
+const DISMISSIBLE: [Trouble; 2] = [Trouble::UnsavedUrgent, Trouble::SmsUnsent];
 
 /// A fault that lasts until its cause is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,8 +48,10 @@ pub struct Notice {
     pub dismissible: bool,
 }
 
-#[derive(Default)]
-pub struct Notices(Mutex<BTreeMap<Trouble, String>>);
+pub struct Notices {
+    data: PathBuf,
+    troubles: Mutex<BTreeMap<Trouble, String>>,
+}
 
 impl Trouble {
     pub fn kind(self) -> &'static str {
@@ -64,7 +73,11 @@ impl Trouble {
     }
 
     pub fn is_dismissible(self) -> bool {
-        matches!(self, Self::UnsavedUrgent | Self::SmsUnsent)
+        DISMISSIBLE.contains(&self)
+    }
+
+    fn file(self, data: &Path) -> PathBuf {
+        data.join(format!("{}.notice", self.kind()))
     }
 
     pub fn notice(self, detail: String) -> Notice {
@@ -81,21 +94,51 @@ impl From<Incident> for Notice {
 }
 
 impl Notices {
+    /// Starts with the troubles that staff had not acknowledged when the server last ran.
+    pub fn load(data: &Path) -> Self {
+        let kept = DISMISSIBLE.into_iter().filter(|trouble| trouble.file(data).exists());
+        let detail = |trouble: Trouble| {
+            let saved = fs::read_to_string(trouble.file(data)).ok().filter(|detail| !detail.is_empty());
+            saved.unwrap_or_else(|| "this happened before the last start".into())
+        };
+        Self { data: data.into(), troubles: Mutex::new(kept.map(|trouble| (trouble, detail(trouble))).collect()) }
+    }
+
     /// Begins a trouble, and returns whether it is new.
     pub fn raise(&self, trouble: Trouble, detail: String) -> bool {
-        self.0.lock().insert(trouble, detail).is_none()
+        let is_new = self.troubles.lock().insert(trouble, detail).is_none();
+        if trouble.is_dismissible() {
+            self.save();
+        }
+        is_new
     }
 
     pub fn clear(&self, trouble: Trouble) {
-        self.0.lock().remove(&trouble);
+        self.troubles.lock().remove(&trouble);
+        if trouble.is_dismissible() {
+            self.save();
+        }
+    }
+
+    /// Makes the files agree with the dismissible troubles. What the disk refuses is tried again by the next call.
+    pub fn save(&self) {
+        let troubles = self.troubles.lock();
+        for trouble in DISMISSIBLE {
+            let path = trouble.file(&self.data);
+            let _ = match troubles.get(&trouble) {
+                Some(_) if path.exists() => Ok(()),
+                Some(detail) => create_notice(&path, detail),
+                None => files::remove(&path),
+            };
+        }
     }
 
     pub fn all(&self) -> BTreeMap<Trouble, String> {
-        self.0.lock().clone()
+        self.troubles.lock().clone()
     }
 
     pub fn has(&self, trouble: Trouble) -> bool {
-        self.0.lock().contains_key(&trouble)
+        self.troubles.lock().contains_key(&trouble)
     }
 
     /// Begins or ends a trouble, as `result` failed or not.
@@ -106,4 +149,11 @@ impl Notices {
         }
         result.ok()
     }
+}
+
+/// The name goes on disk first: a full disk still takes an empty file, and that is enough.
+fn create_notice(path: &Path, detail: &str) -> io::Result<()> {
+    let mut file = files::create(path)?;
+    files::sync_name(path)?;
+    file.write_all(detail.as_bytes())
 }
