@@ -24,7 +24,7 @@ pub fn serve(data: &Path, listen: SocketAddr, inbox: Option<PathBuf>) -> Result<
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let stop = runtime.block_on(async { http::stop_signal() })?;
 
-    let (store, notices) = (Store::claim(data)?, Notices::default());
+    let (store, notices) = (Store::claim(data)?, Notices::load(data));
     let (settings, checked) = Settings::load(data);
     notices.watch(Trouble::Settings, checked);
     let signs = notices.watch(Trouble::DangerSigns, settings::danger_signs(data)).unwrap_or_else(DangerSigns::builtin);
