@@ -3,12 +3,18 @@
 IGNORED_TEST = $(CARGO) test --workspace --locked --test end_to_end -- --ignored --nocapture
 FULL_SIZE_TEST = TAMIZ_PROGRAM=$(abspath $(AMD64_BINARY)) $(IGNORED_TEST)
 
-.PHONY: check-appliance check-kills check-load check-scale check-package screenshots
+.PHONY: check-appliance check-kills check-power-cuts check-lost-pages check-load check-scale check-package screenshots
 
-check-appliance: check-kills check-load check-scale check-package ## Run the appliance's checks at full size
+check-appliance: check-kills check-power-cuts check-lost-pages check-load check-scale check-package ## Run the appliance's checks at full size
 
 check-kills: setup $(AMD64_READY)
-	$(FULL_SIZE_TEST) two_hundred_kills
+	$(FULL_SIZE_TEST) two_thousand_kills
+
+check-power-cuts: setup setup-programs $(AMD64_READY)
+	$(FULL_SIZE_TEST) a_thousand_power_cuts
+
+check-lost-pages: setup
+	$(CARGO) test --workspace --locked --test store -- --ignored --nocapture each_page
 
 check-load: setup $(AMD64_READY)
 	$(FULL_SIZE_TEST) thirty_two_clients

@@ -30,14 +30,21 @@ impl Sender {
     }
 }
 
-fn survive_kills(rounds: u64) {
-    let (device, bundle, mut random) = (Device::new(), default_bundle(), fastrand::Rng::with_seed(9));
+#[derive(Default)]
+struct Totals {
+    messages: usize,
+    finished_updates: u64,
+}
+
+/// Every `update_every`th round has an update, which makes it much longer.
+fn survive_kills(rounds: u64, update_every: u64, seed: u64, totals: &mut Totals) {
+    let (device, bundle, mut random) = (Device::new(), default_bundle(), fastrand::Rng::with_seed(seed));
     device.configure("[sms]\nsettle_seconds = 0.1");
     let (signer, start) = (Signer::trusted_by(&device), Instant::now());
     signer.install(&device, &bundle, 0);
     let update_time = start.elapsed();
     let mut senders: Vec<_> = (0..4).map(|name| Sender { name, acknowledged: 0 }).collect();
-    let (mut expected, mut serial, mut finished_updates) = (Vec::new(), 0, 0);
+    let (mut expected, mut serial) = (Vec::new(), 0);
 
     for round in 1..=rounds {
         if round % 4 == 0 {
@@ -48,7 +55,7 @@ fn survive_kills(rounds: u64) {
         let model = client.get("/healthz").ok()["model"].as_str().unwrap().to_owned();
         let now: u64 = model.rsplit_once("serial ").unwrap().1.parse().unwrap();
         assert!(now == serial || now == round - 1, "round {round} began with {model}");
-        finished_updates += u64::from(now != serial);
+        totals.finished_updates += u64::from(now != serial);
         serial = now;
 
         process.signal("STOP");
@@ -57,16 +64,18 @@ fn survive_kills(rounds: u64) {
         }
         process.signal("CONT");
         expected.push(format!("SMS {round} middle end"));
-        let update = (round % 2 == 0).then(|| {
+        let update = (round % update_every == 1).then(|| {
             device.write("new.tamiz", signer.sign(&bundle, round));
             Process(device.command("update new.tamiz").stdout(Stdio::null()).spawn().unwrap())
         });
-        let longest = if update.is_some() { 3 * update_time } else { Duration::from_millis(300) };
+        // Most rounds are short. One in four outlasts the time that an SMS takes to settle.
+        let plain_round = Duration::from_millis(200).mul_f64(random.f64().powi(2));
+        let length = if update.is_some() { update_time.mul_f64(2.0 * random.f64()) } else { plain_round };
         thread::scope(|scope| {
             for sender in &mut senders {
                 scope.spawn(|| while sender.send_next(&client) {});
             }
-            sleep(longest.mul_f64(random.f64()));
+            sleep(length);
             drop((update, process));
         });
     }
@@ -83,20 +92,20 @@ fn survive_kills(rounds: u64) {
     surplus.retain(|_, count| *count != 0);
     assert_eq!(surplus, BTreeMap::new(), "these are doubled or lost");
     assert_eq!(server.client.staff().notices(), [""; 0]);
-    println!(
-        "{rounds} kills: {} messages, each stored once; {finished_updates} of {} updates finished",
-        expected.len(),
-        rounds / 2
-    );
+    totals.messages += expected.len();
 }
 
 #[test]
 fn kills_lose_and_double_no_message_and_leave_a_whole_model() {
-    survive_kills(8);
+    survive_kills(8, 2, 9, &mut Totals::default());
 }
 
+/// Each start checks the whole database, so twenty small devices take less time than one that grows.
 #[test]
 #[ignore = "make check-kills"]
-fn two_hundred_kills_lose_and_double_no_message() {
-    survive_kills(200);
+fn two_thousand_kills_lose_and_double_no_message() {
+    let mut totals = Totals::default();
+    (0..20).for_each(|seed| survive_kills(100, 10, seed, &mut totals));
+    let Totals { messages, finished_updates } = totals;
+    println!("2000 kills: {messages} messages, each stored once; {finished_updates} of 200 updates finished");
 }

@@ -8,7 +8,7 @@ use schema::{ExportLine, Record};
 use serde_json::{Value, json};
 use store::{Keyring, Store};
 
-use super::device::{Device, PASSPHRASE};
+use super::device::{Device, PASSPHRASE, failure};
 
 fn released(name: &str) -> PathBuf {
     root().join("tests/tests/end_to_end/appliance/format-1").join(name)
@@ -68,6 +68,21 @@ fn a_damaged_store_of_format_1_is_rescued_with_its_states_and_scores() {
     let server = damaged.serve();
     assert_eq!(server.client.staff().notices(), ["damaged-database"]);
     assert_eq!(stored(&damaged), whole);
+}
+
+#[test]
+fn a_command_takes_in_a_damaged_store_of_format_1_once_and_also_under_the_server() {
+    let (whole, device) = (stored(&device()), device());
+    assert!(failure(&mut device.unlocking("rescue")).contains("holds a messages.db"));
+    fs::remove_file(device.path("data/messages.db")).unwrap();
+    let _server = device.serve();
+    let mut bytes = fs::read(released("messages.db")).unwrap();
+    bytes[..4096].fill(0);
+    device.write("data/damaged/0001-database/messages.db", bytes);
+
+    assert!(stdout(&mut device.unlocking("rescue")).contains("0001-database: 5 taken in, 0 already there"));
+    assert!(stdout(&mut device.unlocking("rescue")).contains("0001-database: 0 taken in, 5 already there"));
+    assert_eq!(stored(&device), whole);
 }
 
 #[test]

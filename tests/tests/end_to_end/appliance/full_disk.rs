@@ -1,12 +1,14 @@
 //! A real full disk: a small tmpfs, in a namespace of its own so that no privilege is needed.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
+use schema::Message;
 use serde_json::json;
+use store::Store;
 
-use super::device::{Device, Process, eventually};
+use super::device::{Client, Device, Process, eventually};
 use super::sms::{inbox_holds, utf16};
 
 /// A device whose data folder is a disk of 6 MB.
@@ -92,4 +94,76 @@ fn a_device_boots_on_a_disk_with_no_byte_free() {
     let server = disk.device.serve();
     assert_eq!(server.client.post(json!({"text": "tos"})).status, 507);
     assert!(server.client.staff().queue("").is_empty());
+}
+
+fn urgent_waiting(client: &Client) -> u64 {
+    client.get("/v1/status").ok()["urgent_waiting"].as_u64().unwrap()
+}
+
+#[test]
+fn a_restart_with_the_reserve_taken_still_shows_the_urgent_message_and_the_one_that_was_refused() {
+    let disk = SmallDisk::new("");
+    let server = disk.device.serve();
+    server.client.post(json!({"text": "I can't breathe"})).ok();
+    server.stop();
+    fs::remove_file(format!("{}/reserve", disk.data)).unwrap();
+    disk.fill();
+
+    let server = disk.device.serve();
+    assert_eq!(urgent_waiting(&server.client), 1);
+    assert_eq!(server.client.post(json!({"text": "No puedo respirar"})).status, 507);
+    drop(server);
+    let server = disk.device.serve();
+    let staff = server.client.staff();
+    assert_eq!((urgent_waiting(&staff), &staff.queue("")[0]["text"]), (2, &json!("I can't breathe")));
+    assert_eq!(staff.notices(), ["unsaved-urgent", "disk-full"]);
+
+    staff.send("DELETE", "/v1/notices/unsaved-urgent", json!({})).ok();
+    drop(server);
+    let server = disk.device.serve();
+    assert_eq!(urgent_waiting(&server.client), 1);
+    disk.make_room();
+    server.client.post(json!({"text": "tos"})).ok();
+    assert_eq!(disk.device.texts(), ["I can't breathe", "tos"]);
+}
+
+#[test]
+fn an_urgent_message_counts_while_its_damaged_database_waits_for_room() {
+    let disk = SmallDisk::new("");
+    let server = disk.device.serve();
+    server.client.post(json!({"text": "I can't breathe"})).ok();
+    server.stop();
+    File::options().write(true).open(format!("{}/messages.db", disk.data)).unwrap().set_len(100).unwrap();
+    fs::remove_file(format!("{}/reserve", disk.data)).unwrap();
+    disk.fill();
+    assert_eq!(urgent_waiting(&disk.device.serve().client), 1);
+}
+
+#[test]
+fn a_salvage_that_fills_the_disk_says_how_many_are_missing_and_goes_on_when_there_is_room() {
+    let source = Device::new();
+    let store = Store::open(&source.path("data")).unwrap();
+    for number in 0..120 {
+        store.receive(&Message { text: format!("{number:7000}"), ..Message::default() }).unwrap();
+    }
+    drop(store);
+    let disk = SmallDisk::new("");
+    for name in ["messages.db", "keys/keyring", "keys/keyring.copy"] {
+        fs::copy(source.path("data").join(name), format!("{}/{name}", disk.data)).unwrap();
+    }
+    File::options().write(true).open(format!("{}/messages.db", disk.data)).unwrap().write_all(&[0; 4096]).unwrap();
+    fs::write(format!("{}/filler", disk.data), vec![1; 1_300_000]).unwrap();
+
+    let server = disk.device.serve();
+    let staff = server.client.staff();
+    let stored_and_lost = || {
+        let overview = staff.get("/v1/overview").ok();
+        let notice = overview["notices"].as_array().unwrap().last().unwrap();
+        (overview["totals"]["new"].as_u64().unwrap(), notice["lost"].as_u64().unwrap())
+    };
+    let (stored, lost) = stored_and_lost();
+    assert!(stored + lost == 120 && lost > 0, "{stored} and {lost}");
+    staff.send("DELETE", "/v1/messages/120?revision=0", json!({})).ok();
+    disk.make_room();
+    eventually("the salvage ends", || (stored_and_lost() == (119, 0)).then_some(()));
 }
