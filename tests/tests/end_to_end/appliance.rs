@@ -13,6 +13,7 @@ mod intake;
 mod load;
 mod pages;
 mod pictures;
+mod power_cuts;
 mod privacy;
 mod review;
 mod signing;
