@@ -7,7 +7,10 @@ pub struct StateColumn(pub State);
 
 impl FromSql for StateColumn {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let name = value.as_str()?;
-        State::ALL.into_iter().find(|state| state.name() == name).map(Self).ok_or(FromSqlError::InvalidType)
+        state_named(value.as_str()?).map(Self).ok_or(FromSqlError::InvalidType)
     }
+}
+
+pub fn state_named(name: &str) -> Option<State> {
+    State::ALL.into_iter().find(|state| state.name() == name)
 }

@@ -3,6 +3,7 @@
 use rusqlite::types::Value::{self, Blob, Integer, Null, Real, Text};
 
 use super::cells::Cell;
+use crate::columns::state_named;
 use crate::entries::HEAD;
 use schema::{Seq, State, Time};
 
@@ -98,10 +99,6 @@ fn queued(fields: &[Value]) -> Option<ClearFields> {
 
 fn plausible(seq: Seq) -> Option<Seq> {
     (1..=MAX_SEQ).contains(&seq).then_some(seq)
-}
-
-fn state_named(name: &str) -> Option<State> {
-    State::ALL.into_iter().find(|state| state.name() == name)
 }
 
 fn is_set(flag: &Value) -> bool {
