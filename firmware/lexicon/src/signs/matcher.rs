@@ -51,13 +51,14 @@ impl<'a> Matcher<'a> {
     }
 
     /// Whether `pattern` has a match at `start` that is not denied, and whose two ends no exception takes.
-    pub fn is_reported(&self, pattern: &[PatternStep], exceptions: &[SignPattern], start: usize) -> bool {
+    pub fn is_reported(&self, pattern: &[PatternStep], exceptions: [&[SignPattern]; 2], start: usize) -> bool {
         self.any_match(pattern, Match::at(start), &|found| {
             let covers = |exception: &SignPattern, from| {
                 self.any_match(exception, Match::at(from), &|it| it.has(start) && it.has(found.end - 1))
             };
             let mut near = start.saturating_sub(EXCEPTION_REACH)..=start;
-            !self.is_denied(found) && !near.any(|from| exceptions.iter().any(|exception| covers(exception, from)))
+            let is_excepted = |from| exceptions.into_iter().flatten().any(|exception| covers(exception, from));
+            !self.is_denied(found) && !near.any(is_excepted)
         })
     }
 

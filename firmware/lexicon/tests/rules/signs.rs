@@ -70,6 +70,8 @@ fn the_patterns_keep_their_recall_and_precision_on_the_written_messages() {
 fn taking_a_medicine_is_not_a_sign() {
     assert_silent(&[
         "I took my B12",
+        "took B12 tablets",
+        "my seizure medicine makes me sleepy",
         "I take metformin every day",
         "took 2 paracetamol at 10",
         "I took my 12 pills with breakfast",
@@ -80,6 +82,36 @@ fn taking_a_medicine_is_not_a_sign() {
         "le di 15 gotas al niño",
         "Me duele el brazo después de la vacuna",
     ]);
+}
+
+#[test]
+fn an_answer_about_the_medicine_tells_what_was_taken_and_what_it_is_for_is_no_sign() {
+    let signs = DangerSigns::builtin();
+    for (answer, expected) in [
+        ("30 pastillas de paracetamol", "overdose"),
+        ("paracetamol, about 23 tablets", "overdose"),
+        ("the whole bottle", "overdose"),
+        ("toda la caja", "overdose"),
+        ("lejía", "overdose"),
+        ("too many of his seizure pills", "overdose"),
+        ("pastillas para matarme", "suicide or self-harm"),
+        ("seizure medicine, and he is having a seizure now", "seizure"),
+        ("penicillin and I can't breathe", "trouble breathing"),
+        ("my seizure medicine", ""),
+        ("Keppra for seizures", ""),
+        ("el medicamento de las convulsiones", ""),
+        ("pastillas para el dolor de pecho", ""),
+        ("my stroke tablets", ""),
+        ("chest pain spray", ""),
+        ("inhaler for wheezing", ""),
+        ("2 pastillas de paracetamol", ""),
+        ("omeprazole 20 mg tablets", ""),
+        ("vitamin B12 tablets", ""),
+        ("", ""),
+    ] {
+        assert_eq!(signs.find_in_medicine(answer).concat(), expected, "{answer}");
+    }
+    assert_found("chest pain", &["I took aspirin for chest pain"]);
 }
 
 #[test]

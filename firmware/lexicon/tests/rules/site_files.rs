@@ -75,6 +75,27 @@ fn an_error_names_its_line_and_leaves_the_list_as_it_was() {
 }
 
 #[test]
+fn a_mistake_loses_only_its_own_wording_and_is_named() {
+    let text = "@snake = adder, viper., cobra\n[bite]\n@snake .. bit\nfang marks., venom\n\
+        [cholera\nrice water\nexcept: venom\nsting]\nwasp\npic\u{fffd}";
+    let mut signs = DangerSigns::builtin();
+    let mistakes = signs.extend_where_right("site.txt", text);
+    let lines: Vec<_> = mistakes.iter().map(|mistake| mistake.split(':').nth(1).unwrap()).collect();
+    assert_eq!(lines, ["1", "4", "5", "8", "10"]);
+    assert!(mistakes[1].contains("`fang marks., venom`"), "{mistakes:?}");
+    for (text, sign) in [("a cobra bit me", "bite"), ("venom", "bite"), ("rice water", "cholera"), ("a wasp", "sting")]
+    {
+        assert_eq!(signs.find(text), [sign]);
+    }
+}
+
+#[test]
+fn a_stem_that_ends_in_c_matches_however_the_c_sounds() {
+    let signs = with("[toxin]\ntoxic*");
+    assert!(["tóxico", "toxicity"].iter().all(|text| signs.find(text) == ["toxin"]));
+}
+
+#[test]
 fn any_file_is_refused_or_usable() {
     const PIECES: [&str; 16] =
         ["[", "]", "\n", " ", " ", "@cant", "=", "|", "*", " ... ", "+", ",", "ñ1", "ah", "-", "'"];
@@ -83,6 +104,7 @@ fn any_file_is_refused_or_usable() {
         let text: String = (0..random.usize(..8)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
         let mut signs = builtin.clone();
         usable += usize::from(signs.extend("site.txt", &text).is_ok());
+        signs.extend_where_right("site.txt", &text);
         assert!(signs.find(&format!("{text}. He fainted")).contains(&"fainting".into()), "{text:?}");
     }
     assert!(usable > 20);
