@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use uuid::Uuid;
 
 use crate::labels::{ADE, Label, Spans};
@@ -29,6 +30,9 @@ pub struct ExportLine {
     channel: Channel,
     client_id: Option<String>,
     sender: Option<String>,
+    received: Option<String>,
+    #[serde(default)]
+    extra: BTreeMap<String, Value>,
     answers: Answers,
     state: State,
     verdict: Option<Verdict>,
@@ -77,7 +81,20 @@ impl From<Record> for ExportLine {
             spans,
             history,
         } = record;
-        let Message { id, site, channel, client_id, text, sender, lang, urgent_reasons, damage, predicted } = message;
+        let Message {
+            id,
+            site,
+            channel,
+            client_id,
+            text,
+            sender,
+            received,
+            extra,
+            lang,
+            urgent_reasons,
+            damage,
+            predicted,
+        } = message;
         let unscreened = Predicted { urgent, urgent_reasons, model, ..Predicted::default() };
         let predicted = match predicted {
             Some(Screening {
@@ -120,6 +137,8 @@ impl From<Record> for ExportLine {
             channel,
             client_id,
             sender,
+            received,
+            extra,
             answers,
             state,
             verdict,
@@ -133,7 +152,8 @@ impl From<Record> for ExportLine {
 
 impl From<ExportLine> for Record {
     fn from(line: ExportLine) -> Self {
-        let ExportLine { id, lang, text, site, channel, client_id, sender, damage, history, .. } = line;
+        let ExportLine { id, lang, text, site, channel, client_id, sender, received, extra, damage, history, .. } =
+            line;
         let Predicted { flags, classes, urgent, urgent_reasons, serious, serious_reasons, unreadable, spans, model } =
             line.predicted;
         let predicted = flags.map(|flags| Screening {
@@ -147,7 +167,20 @@ impl From<ExportLine> for Record {
             spans: spans.unwrap_or_default(),
             tokens: 0,
         });
-        let message = Message { id, site, channel, client_id, text, sender, lang, urgent_reasons, damage, predicted };
+        let message = Message {
+            id,
+            site,
+            channel,
+            client_id,
+            text,
+            sender,
+            received,
+            extra,
+            lang,
+            urgent_reasons,
+            damage,
+            predicted,
+        };
         Self {
             seq: line.seq,
             // Screening raises the revision by one, and so does each change.

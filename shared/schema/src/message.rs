@@ -1,6 +1,9 @@
 //! A message as it arrived.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use uuid::Uuid;
 
 use crate::screening::Screening;
@@ -36,6 +39,12 @@ pub struct Message {
     /// Who sent it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sender: Option<String>,
+    /// When its client says that it received it, as the client wrote that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub received: Option<String>,
+    /// The client's other fields.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub extra: BTreeMap<String, Value>,
     /// The language that the kiosk was showing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lang: Option<String>,
@@ -62,6 +71,25 @@ impl Message {
         let screening = self.predicted.as_ref().filter(|screening| !screening.unreadable && self.damage.is_none())?;
         let score = screening.leading_flag().map_or(0.0, |flag| flag.score);
         Some((f64::from(score) * 1e6).round() / 1e6)
+    }
+
+    /// Names the signs and outcomes of its answers beside its own.
+    pub fn add_findings(&mut self, findings: &Findings) {
+        add_new(&mut self.urgent_reasons, &findings.urgent_reasons);
+        if let Some(screening) = &mut self.predicted {
+            add_new(&mut screening.urgent_reasons, &findings.urgent_reasons);
+            add_new(&mut screening.serious_reasons, &findings.serious_reasons);
+            screening.urgent |= findings.is_urgent();
+            screening.serious |= findings.is_serious();
+        }
+    }
+}
+
+fn add_new(names: &mut Vec<String>, more: &[String]) {
+    for name in more {
+        if !names.contains(name) {
+            names.push(name.clone());
+        }
     }
 }
 
@@ -97,5 +125,29 @@ impl Answers {
     /// Each answer.
     pub fn all(&self) -> [&String; 3] {
         [&self.medicine, &self.patient, &self.contact]
+    }
+}
+
+/// What screening found in the kiosk's answers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Findings {
+    /// The names of their danger signs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub urgent_reasons: Vec<String>,
+    /// The serious outcomes that they tell of, and the message alone does not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub serious_reasons: Vec<String>,
+}
+
+impl Findings {
+    /// Whether there is a danger sign.
+    pub fn is_urgent(&self) -> bool {
+        !self.urgent_reasons.is_empty()
+    }
+
+    /// Whether there is a serious outcome.
+    pub fn is_serious(&self) -> bool {
+        !self.serious_reasons.is_empty()
     }
 }

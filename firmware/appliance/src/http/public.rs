@@ -4,13 +4,15 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use engine::MAX_CHARACTERS;
-use schema::{Answers, Channel, DRUG, Message, Screening, SpanKind};
+use schema::{Answers, Channel, DRUG, Message, Screening, Span, SpanKind};
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::body::JsonBody;
 use super::error::Error;
 use super::lane::Lane;
+use super::posted::Posted;
 use super::server::Shared;
 use crate::intake::Outcome;
 use crate::notices::Trouble;
@@ -19,33 +21,12 @@ use crate::settings::Language;
 /// The most characters in an id, a sender or an answer.
 const MAX_FIELD: usize = 1_000;
 
-/// Programs write ids and telephone numbers both ways.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(untagged, expecting = "an id or a sender must be a string or a number")]
-enum Name {
-    Text(String),
-    Number(serde_json::Number),
-}
-
-impl From<Name> for String {
-    fn from(name: Name) -> Self {
-        match name {
-            Name::Text(text) => text,
-            Name::Number(number) => number.to_string(),
-        }
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Posted {
-    id: Option<Name>,
-    text: String,
-    sender: Option<Name>,
-}
+/// How DrugBank's codes begin. Each is one medicine, where another code may be a class such as "antibiotics".
+const ONE_MEDICINE: &str = "DB";
 
 #[derive(Serialize)]
 pub struct Answer {
-    id: Name,
+    id: Box<RawValue>,
     text: String,
     #[serde(flatten)]
     screening: Screening,
@@ -54,15 +35,13 @@ pub struct Answer {
 }
 
 pub async fn message(State(server): Shared, JsonBody(posted): JsonBody<Posted>) -> Result<Json<Answer>, Error> {
-    let Posted { id, text, sender } = posted;
-    let given = |name: Option<Name>| name.map(String::from).filter(|name| !name.is_empty());
-    let message =
-        Message { client_id: given(id.clone()), sender: given(sender), text: text.clone(), ..Message::default() };
+    let Posted { id, message } = posted;
+    let text = message.text.clone();
     check(&text, [&message.client_id, &message.sender].into_iter().flatten())?;
 
     let outcome = take(&server.programs, message, None).await?;
-    let (id, model) = (id.unwrap_or_else(|| Name::Text(outcome.id.to_string())), outcome.model);
-    let model = model.map(|model| model.version.clone());
+    let id = id.map_or_else(|| to_raw_value(&outcome.id), Ok).map_err(anyhow::Error::from)?;
+    let model = outcome.model.map(|model| model.version.clone());
     Ok(Json(Answer { id, text, screening: outcome.screening, screened: model.is_some(), model }))
 }
 
@@ -84,14 +63,20 @@ pub async fn kiosk(State(server): Shared, JsonBody(report): JsonBody<Report>) ->
     let message = Message { channel: Channel::Kiosk, client_id: Some(id), text, lang, ..Message::default() };
 
     let outcome = take(&server.kiosk, message, answers).await?;
-    // A drug that the terminology lacks may be only "the vaccine" or "antibiotics".
-    let named = outcome.screening.spans_of(&SpanKind::plain(DRUG)).any(|drug| drug.concept.is_some());
-    Ok(Json(json!({"urgent": outcome.screening.urgent, "ask_medicine": !named})))
+    Ok(Json(json!({"urgent": outcome.screening.urgent, "ask_medicine": !names_its_medicines(&outcome.screening)})))
+}
+
+fn names_its_medicines(screening: &Screening) -> bool {
+    let is_named = |drug: &Span| drug.concept.as_ref().is_some_and(|concept| concept.id.starts_with(ONE_MEDICINE));
+    let kind = SpanKind::plain(DRUG);
+    let mut drugs = screening.spans_of(&kind).peekable();
+    drugs.peek().is_some() && drugs.all(is_named)
 }
 
 /// A message that could not be stored is refused, but its sender still learns whether it is urgent.
 async fn take(lane: &Lane, message: Message, answers: Option<Answers>) -> Result<Outcome, Error> {
     match lane.run(|appliance| Ok(appliance.take(message, answers))).await? {
+        outcome if outcome.was_erased() => Ok(outcome),
         Outcome { stored: Err(error), screening, .. } => {
             let mut refusal = Error::from(error);
             refusal.body["urgent"] = screening.urgent.into();
