@@ -7,10 +7,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use anyhow::Result;
-use schema::{Answers, Message, Screening};
+use schema::{Answers, Findings, Message, Screening};
 use store::{Receipt, Refusal};
 use uuid::Uuid;
 
+use crate::answers;
 use crate::appliance::Appliance;
 use crate::models::LoadedModel;
 use crate::notices::Trouble;
@@ -26,29 +27,65 @@ pub struct Outcome {
     pub model: Option<Arc<LoadedModel>>,
 }
 
+impl Outcome {
+    /// Whether it came with answers, and staff had erased it meanwhile.
+    pub fn was_erased(&self) -> bool {
+        is_gone(&self.stored)
+    }
+}
+
+fn is_gone(stored: &Result<Receipt>) -> bool {
+    stored.as_ref().is_err_and(|error| Refusal::of(error) == Some(Refusal::Gone))
+}
+
 impl Appliance {
     pub fn take(&self, message: Message, answers: Option<Answers>) -> Outcome {
         let mut message = Message { id: Uuid::new_v4(), site: self.settings.site.clone(), ..message };
         message.urgent_reasons = self.danger_signs(&message.text);
-        let urgent_answers = answers.iter().flat_map(Answers::all).any(|answer| !self.danger_signs(answer).is_empty());
-        let urgent_by_patterns = urgent_answers || !message.urgent_reasons.is_empty();
+        match answers {
+            Some(answers) => self.take_answers(message, answers),
+            None => {
+                let stored = self.store.receive(&message);
+                self.alert_and_screen(message, stored, false)
+            }
+        }
+    }
 
-        let stored = match answers {
-            Some(answers) => self.store.receive_answers(&message, answers, urgent_answers),
-            None => self.store.receive(&message),
-        };
+    /// The message was stored when it was first sent, so the model may read the answers before they are.
+    fn take_answers(&self, mut message: Message, answers: Answers) -> Outcome {
+        let findings = self.screen_answers(&message, &answers);
+        let mut stored = self.store.receive_answers(&message, answers.clone(), &findings);
+        if is_gone(&stored) && (findings.is_urgent() || findings.is_serious()) {
+            // Staff must still see these, so they make a record with nothing of the erased text.
+            message = Message { text: answers::lines(answers.all()), urgent_reasons: Vec::new(), ..message };
+            stored = self.store.receive_answers(&message, answers, &findings);
+        }
+        if is_gone(&stored) {
+            let screening = Screening { urgent: findings.is_urgent(), ..Screening::default() };
+            return Outcome { id: message.id, stored, screening, model: None };
+        }
+        self.alert_and_screen(message, stored, findings.is_urgent())
+    }
+
+    fn screen_answers(&self, message: &Message, answers: &Answers) -> Findings {
+        let signs = or_default(|| answers::danger_signs(&self.signs, message, answers));
+        let by_model = or_default(|| Some(answers::screen(&self.model.get().ok()?.engine, &message.text, answers)));
+        let by_model = by_model.unwrap_or_default();
+        if signs.is_empty() { by_model } else { Findings { urgent_reasons: signs, ..by_model } }
+    }
+
+    /// All that follows the first write, whether that failed or not.
+    fn alert_and_screen(&self, mut message: Message, stored: Result<Receipt>, urgent_answers: bool) -> Outcome {
+        let already_urgent = urgent_answers || !message.urgent_reasons.is_empty();
         let new_record = stored.as_ref().ok().filter(|receipt| !receipt.repeat).map(|receipt| receipt.seq);
-        self.report_write(&stored, urgent_by_patterns, new_record.is_some() || urgent_answers);
+        self.report_write(&stored, already_urgent, new_record.is_some() || urgent_answers);
 
         let Some((model, mut screening)) = self.screen(&message) else {
-            let screening = Screening {
-                urgent: urgent_by_patterns,
-                urgent_reasons: message.urgent_reasons,
-                ..Screening::default()
-            };
+            let screening =
+                Screening { urgent: already_urgent, urgent_reasons: message.urgent_reasons, ..Screening::default() };
             return Outcome { id: message.id, stored, screening, model: None };
         };
-        let urgent_by_model = screening.urgent && !urgent_by_patterns;
+        let urgent_by_model = screening.urgent && !already_urgent;
         if let Some(seq) = new_record {
             message.urgent_reasons.clone_from(&screening.urgent_reasons);
             message.predicted = Some(screening.clone());
@@ -61,7 +98,7 @@ impl Appliance {
     }
 
     fn danger_signs(&self, text: &str) -> Vec<String> {
-        catch_unwind(AssertUnwindSafe(|| self.signs.find(text))).unwrap_or_default()
+        or_default(|| self.signs.find(text))
     }
 
     fn screen(&self, message: &Message) -> Option<(Arc<LoadedModel>, Screening)> {
@@ -70,7 +107,7 @@ impl Appliance {
             let screening = model.engine.screen_after_signs(&message.text, message.urgent_reasons.clone()).ok()?;
             Some((model, screening))
         };
-        let screened = catch_unwind(AssertUnwindSafe(screen)).ok().flatten();
+        let screened = or_default(screen);
         if screened.is_none() {
             log("a message could not be screened, and waits near the top of the queue");
         }
@@ -99,4 +136,9 @@ impl Appliance {
             self.alert.ring();
         }
     }
+}
+
+/// A panic in screening must lose no message.
+fn or_default<T: Default>(screen: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(screen)).unwrap_or_default()
 }

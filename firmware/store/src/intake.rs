@@ -1,12 +1,12 @@
 //! Takes messages in, with the public key alone.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rusqlite::Connection;
 
 use crate::repeats::Fingerprint;
 use crate::store::Store;
-use crate::{entries, space};
-use schema::{Answers, Change, Edit, Message, Seq};
+use crate::{Refusal, entries, erased_visits, space};
+use schema::{Answers, Change, Edit, Findings, Message, Seq};
 
 /// Proof that a message is on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,16 +23,19 @@ impl Store {
         self.take(message, None)
     }
 
-    /// Adds the kiosk's answers to a message. The message is stored too if it is not known, as after a restart.
-    pub fn receive_answers(&self, message: &Message, answers: Answers, urgent: bool) -> Result<Receipt> {
-        let change = Change { author: None, time: self.now(), edit: Edit::default(), answers: Some(answers) };
-        self.take(message, Some((entries::seal(&self.key, &change)?, urgent)))
+    /// Adds the kiosk's answers to a message. The message is stored too if it is not known, as after a restart, but one
+    /// that [must stay erased](Self::keep_erased) is refused as [`Refusal::Gone`].
+    pub fn receive_answers(&self, message: &Message, answers: Answers, findings: &Findings) -> Result<Receipt> {
+        let (time, answers) = (self.now(), Some(answers));
+        let change = Change { author: None, time, edit: Edit::default(), answers, findings: findings.clone() };
+        self.take(message, Some((entries::seal(&self.key, &change)?, findings)))
     }
 
     /// Replaces a message that was received with the same one and the result of `model`, which gives it its place.
     pub fn screened(&self, seq: Seq, message: &Message, model: &str) -> Result<()> {
         const UPDATE: &str = "
-            UPDATE messages SET model = ?, score = ?, urgent = urgent OR ?, serious = ?, revision = revision + 1
+            UPDATE messages SET model = ?, score = ?, urgent = urgent OR ?, serious = serious OR ?,
+                revision = revision + 1
             WHERE seq = ?";
         let sealed = entries::seal(&self.key, message)?;
         let urgent = !message.urgent_reasons.is_empty();
@@ -45,7 +48,7 @@ impl Store {
         })
     }
 
-    fn take(&self, message: &Message, answers: Option<(Vec<u8>, bool)>) -> Result<Receipt> {
+    fn take(&self, message: &Message, answers: Option<(Vec<u8>, &Findings)>) -> Result<Receipt> {
         const INSERT: &str = "INSERT INTO messages (time, time_doubtful, urgent) VALUES (?, ?, ?)";
         let (sealed, fingerprint, now) = (entries::seal(&self.key, message)?, Fingerprint::of(message), self.now());
         let row = (now.time.as_second(), now.time_doubtful, !message.urgent_reasons.is_empty());
@@ -57,15 +60,16 @@ impl Store {
             let receipt = match earlier {
                 Some(seq) if exists(&transaction, seq)? => Receipt { seq, repeat: true },
                 _ => {
+                    ensure!(answers.is_none() || !erased_visits::has(&self.data, message), Refusal::Gone);
                     space::admit(&self.data, sealed.len())?;
                     let seq = transaction.prepare_cached(INSERT)?.insert(row)?;
                     entries::append(&transaction, seq, &sealed)?;
                     Receipt { seq, repeat: false }
                 }
             };
-            if let Some((answers, urgent)) = &answers {
+            if let Some((answers, findings)) = &answers {
                 space::admit(&self.data, answers.len())?;
-                append_answers(&transaction, receipt.seq, answers, *urgent)?;
+                append_answers(&transaction, receipt.seq, answers, findings)?;
             }
             transaction.commit()?;
             Ok(receipt)
@@ -83,10 +87,11 @@ fn exists(connection: &Connection, seq: Seq) -> Result<bool> {
 }
 
 /// Staff may have been quicker than the person, so new answers put the record before them again.
-fn append_answers(connection: &Connection, seq: Seq, sealed: &[u8], urgent: bool) -> Result<()> {
+fn append_answers(connection: &Connection, seq: Seq, sealed: &[u8], findings: &Findings) -> Result<()> {
     const UPDATE: &str = "
-        UPDATE messages SET state = 'new', urgent = urgent OR ?1, opened = opened AND NOT ?1, revision = revision + 1
-        WHERE seq = ?2";
-    connection.execute(UPDATE, (urgent, seq))?;
+        UPDATE messages SET state = 'new', urgent = urgent OR ?1, serious = serious OR ?2,
+            opened = opened AND NOT (?1 OR ?2), revision = revision + 1
+        WHERE seq = ?3";
+    connection.execute(UPDATE, (findings.is_urgent(), findings.is_serious(), seq))?;
     entries::append(connection, seq, sealed)
 }

@@ -1,5 +1,5 @@
-//! Recognises a message that is sent again. Fingerprints live in memory only: on disk, they would let a thief confirm
-//! a guess at a text. A repeat that comes after a restart is merged once staff have signed in.
+//! Recognises a message that is sent again. Its fingerprint lives in memory: on disk, one with a guessable id would let
+//! a thief confirm a guess at a text. A repeat that comes after a restart is merged once staff have signed in.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ const REMEMBERED: usize = 14_000;
 
 /// What a message and its repeats have in common: the channel, the client's id, the sender and the text.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Fingerprint([u8; 32]);
+pub struct Fingerprint(pub(crate) [u8; 32]);
 
 impl Fingerprint {
     /// A message has none without an id from its client, and then repeats nothing.

@@ -1,4 +1,4 @@
-use schema::{Answers, Message, Screening};
+use schema::{Answers, Findings, Message, Screening};
 use store::Store;
 
 use crate::{Device, add, message};
@@ -21,12 +21,16 @@ fn a_repeat_is_one_record_and_the_same_id_with_another_text_or_sender_is_two() {
 }
 
 #[test]
-fn a_danger_sign_in_the_answers_raises_the_banner_again() {
+fn a_danger_sign_in_the_answers_is_named_and_raises_the_banner_again() {
     let device = Device::new();
     let store = device.start();
     let seq = add(&store, with_id("k1", "me siento mal"), 0.6);
     store.mark_opened(seq, 1).unwrap();
-    store.receive_answers(&with_id("k1", "me siento mal"), Answers::default(), true).unwrap();
+    let findings = Findings { urgent_reasons: vec!["seizure".into()], serious_reasons: vec!["death".into()] };
+    store.receive_answers(&with_id("k1", "me siento mal"), Answers::default(), &findings).unwrap();
+    let message = store.record(&device.key, seq).unwrap().message;
+    assert!(message.urgent_reasons == ["seizure"] && message.is_serious());
+    assert_eq!(store.serious_waiting().unwrap(), [seq]);
     assert_eq!(store.waiting().unwrap(), [seq]);
     store.mark_opened(seq, 2).unwrap();
     assert!(store.waiting().unwrap().is_empty());

@@ -1,0 +1,46 @@
+//! Screens the answers to the kiosk's questions. People write whatever is on their mind, under any question.
+
+use engine::{DangerSigns, Engine};
+use schema::{Answers, DANGER, Findings, Message, Screening};
+
+/// An answer about the medicine with no more words than this is only a name, which the model would misread by itself:
+/// "chest pain spray".
+const WORDS_IN_A_NAME: usize = 4;
+
+/// The signs that patterns find in the answers, or that take both the report and who it is about.
+pub fn danger_signs(signs: &DangerSigns, report: &Message, answers: &Answers) -> Vec<String> {
+    let Answers { medicine, patient, contact } = answers;
+    // As in "me, 30 weeks pregnant" and "I am bleeding".
+    let mut together = signs.find(&format!("{patient}, {}", report.text));
+    together.retain(|sign| !report.urgent_reasons.contains(sign));
+
+    let mut found = [signs.find_in_medicine(medicine), signs.find(patient), signs.find(contact), together].concat();
+    found.sort();
+    found.dedup();
+    found
+}
+
+/// What the model finds in each answer, or in the report with its answers and not without them.
+///
+/// It takes both, since a calm report can drown an alarming answer, and an answer can mean nothing without its report.
+pub fn screen(engine: &Engine, report: &str, answers: &Answers) -> Findings {
+    let Answers { medicine, patient, contact } = answers;
+    let read = |text: &str| engine.screen_after_signs(text, Vec::new()).unwrap_or_default();
+    let (without, with) = (read(report), read(&lines([report, patient, medicine])));
+
+    let is_sentence = medicine.split_whitespace().count() > WORDS_IN_A_NAME;
+    let alone = [patient, contact].into_iter().chain(is_sentence.then_some(medicine));
+    let alone = alone.filter(|answer| !answer.trim().is_empty()).map(|answer| read(answer));
+    let mut readings = alone.chain((!without.raises(DANGER)).then(|| with.clone()));
+    let alarming = readings.find(|reading| reading.raises(DANGER)).unwrap_or_default();
+
+    let Screening { mut serious_reasons, .. } = with;
+    serious_reasons.retain(|reason| !without.serious_reasons.contains(reason));
+    Findings { urgent_reasons: alarming.urgent_reasons, serious_reasons }
+}
+
+/// Each text that is not blank, on a line of its own.
+pub fn lines(texts: [impl AsRef<str>; 3]) -> String {
+    let texts = texts.iter().map(|text| text.as_ref().trim());
+    texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+}
