@@ -1,14 +1,20 @@
 //! What a site sets: `tamiz.toml` and its own danger signs. Both lie in the data folder, which no update touches.
 
+mod wrong_lines;
+
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use engine::DangerSigns;
 use serde::{Deserialize, Serialize};
 
 pub const FILE: &str = "tamiz.toml";
 const SIGNS_FILE: &str = "danger-signs.txt";
+
+/// The most mistakes that a notice spells out.
+const LISTED: usize = 10;
 
 /// `settings.toml` explains each field.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -91,26 +97,19 @@ impl Default for SmsSettings {
 }
 
 impl Settings {
-    /// The settings, and the file's first mistake. One mistake must not silence the alert or rename the site, so the
-    /// settings that are right apply all the same.
+    /// The settings, and the file's mistakes. A mistake must not silence the alert or rename the site, so every line
+    /// that is right applies all the same.
     pub fn load(data: &Path) -> (Self, Result<()>) {
         let path = data.join(FILE);
-        let text = match tables::read_to_string(&path) {
+        let text = match read(&path) {
             Ok(text) => text,
             Err(error) => return (Self::default(), Err(error)),
         };
-        let advice = || format!("correct {} and restart; until then, defaults stand in", path.display());
-        match Self::parse(&text).with_context(advice) {
-            Ok(settings) => (settings, Ok(())),
-            Err(error) => (Self::usable_part(&text), Err(error)),
+        if let Ok(settings) = Self::parse(&text) {
+            return (settings, Ok(()));
         }
-    }
-
-    fn usable_part(text: &str) -> Self {
-        let parse = |table: &toml::Table| Self::parse(&table.to_string());
-        let mut table = text.parse::<toml::Table>().unwrap_or_default();
-        table.retain(|key, value| parse(&toml::Table::from_iter([(key.to_owned(), value.clone())])).is_ok());
-        parse(&table).unwrap_or_default()
+        let (usable, mistakes) = wrong_lines::remove(FILE, &text, |text| Self::parse(text).map(drop));
+        (Self::parse(&usable).unwrap_or_default(), report(&path, &mistakes))
     }
 
     /// The file that `init` writes.
@@ -119,7 +118,11 @@ impl Settings {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let settings: Self = toml::from_str(text)?;
+        let one_line = |error: toml::de::Error| anyhow!("{}", error.message());
+        let table: toml::Table = text.parse().map_err(one_line)?;
+        let is_garbled = table.to_string().contains(char::REPLACEMENT_CHARACTER);
+        ensure!(!is_garbled, "this is not UTF-8; save the file as UTF-8");
+        let settings: Self = table.try_into().map_err(one_line)?;
         let Self { site, idle_seconds, danger, alert, sms, .. } = &settings;
         ensure!(!site.trim().is_empty(), "site must not be empty");
         ensure!((1..=3_600).contains(idle_seconds), "idle_seconds must be from 1 to 3600");
@@ -134,13 +137,29 @@ impl Settings {
     }
 }
 
-/// The built-in danger signs, and the site's if it has any.
-pub fn danger_signs(data: &Path) -> Result<DangerSigns> {
-    let path = data.join(SIGNS_FILE);
+/// The built-in danger signs with all that is right of the site's, and the mistakes in those.
+pub fn danger_signs(data: &Path) -> (DangerSigns, Result<()>) {
+    let (mut signs, path) = (DangerSigns::builtin(), data.join(SIGNS_FILE));
     if !path.exists() {
-        return Ok(DangerSigns::builtin());
+        return (signs, Ok(()));
     }
-    DangerSigns::open(&path).context("only the built-in signs apply")
+    let checked = read(&path).and_then(|text| report(&path, &signs.extend_where_right(SIGNS_FILE, &text)));
+    (signs, checked)
+}
+
+/// Reads UTF-8 or UTF-16. A byte of another encoding becomes U+FFFD, and so spoils only its own line.
+fn read(path: &Path) -> Result<String> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn report(path: &Path, mistakes: &[String]) -> Result<()> {
+    let mut listed: Vec<_> = mistakes.iter().take(LISTED).cloned().collect();
+    if mistakes.len() > LISTED {
+        listed.push(format!("There are {} more", mistakes.len() - LISTED));
+    }
+    ensure!(listed.is_empty(), "{}. The rest applies; correct {} and restart", listed.join(". "), path.display());
+    Ok(())
 }
 
 #[cfg(test)]
@@ -153,6 +172,51 @@ mod tests {
         let shown =
             Settings::template(site).replace("#sms.inbox", "# sms.inbox").replace("\n# ", "\n## ").replace("\n#", "\n");
         assert_eq!(Settings::parse(&shown)?, Settings { site: site.into(), ..Settings::default() });
+        Ok(())
+    }
+
+    const RIGHT: &str = "site = 'Sur'\nhosts = [\n  'a', # one\n  'b',\n]\ndanger.es = '''\nLlame al\n[112]'''\n\
+        [alert]\ncommand = ['buzz']\nrepeat_minutes = 5\n[sms]\ninbox = 'in'";
+
+    fn load(bytes: &[u8]) -> Result<(Settings, String)> {
+        let data = tempfile::tempdir()?;
+        fs::write(data.path().join(FILE), bytes)?;
+        let (settings, checked) = Settings::load(data.path());
+        Ok((settings, checked.err().map(|error| error.to_string()).unwrap_or_default()))
+    }
+
+    #[test]
+    fn a_wrong_line_anywhere_loses_only_itself_and_is_named() -> Result<()> {
+        let wrong: [&[u8]; 10] = [
+            b"idle_secs = 5",
+            b"idle_seconds = \"5\"",
+            b"settle_seconds = 0",
+            b"language = es",
+            b"language = \"es",
+            b"danger.en = \"\"\"Ring",
+            b"danger.en = 'Llam\xe9'",
+            b"trust_clock = [true,",
+            b"remember to buy paper.",
+            b"[alarm]",
+        ];
+        for (line, number) in wrong.into_iter().flat_map(|line| [1, 2, 9, 10, 11, 12, 14].map(|at| (line, at))) {
+            let mut lines: Vec<_> = RIGHT.lines().map(str::as_bytes).collect();
+            lines.insert(number - 1, line);
+            let (settings, notice) = load(&lines.join(&b"\r\n"[..]))?;
+            let shown = String::from_utf8_lossy(line);
+            assert_eq!(settings, Settings::parse(RIGHT)?, "{shown} at {number}");
+            assert!(notice.starts_with(&format!("{FILE}:{number}: ")) && notice.contains(&*shown), "{notice}");
+            assert_eq!(notice.matches(&format!("{FILE}:")).count(), 1, "{notice}");
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn the_settings_under_a_wrong_heading_apply_and_so_does_the_first_of_two() -> Result<()> {
+        for wrong in ["[alert", "[alerts]", "[Alert]", "[[alert]]", "alert]", "[alert]\nrepeat_minutes = 5"] {
+            let (settings, notice) = load(RIGHT.replace("[alert]", wrong).as_bytes())?;
+            assert!(settings == Settings::parse(RIGHT)? && !notice.is_empty(), "{wrong}: {notice}");
+        }
         Ok(())
     }
 }

@@ -1,0 +1,54 @@
+//! Takes the wrong lines out of a TOML file, which a parser would refuse whole.
+
+use anyhow::Result;
+use toml::Table;
+
+/// The most lines of one list or text.
+const LONGEST_VALUE: usize = 64;
+
+/// The tables of the settings, as they stand before a dotted key. No two have a key of the same name.
+const TABLES: [&str; 4] = ["", "danger.", "alert.", "sms."];
+
+/// Gives the settings of `text` that `check` accepts together, with dotted keys, and what is wrong with each other one.
+pub fn remove(file: &str, text: &str, check: impl Fn(&str) -> Result<()>) -> (String, Vec<String>) {
+    let lines: Vec<_> = text.lines().collect();
+    let (mut usable, mut mistakes) = (String::new(), Vec::new());
+    // Under a wrong heading the table is unknown, and a key goes to the one that has it.
+    let mut table = Some(String::new());
+    let mut index = 0;
+    while index < lines.len() {
+        let (line, length) = (lines[index].trim(), statement_length(&lines[index..]));
+        let checked = if line.is_empty() || line.starts_with('#') {
+            Ok(())
+        } else if is_heading(line) {
+            let checked = check(line);
+            table = table_named_by(line).filter(|_| checked.is_ok());
+            checked
+        } else {
+            let statement = lines[index..index + length].join("\n");
+            let in_table = |table: &str| format!("{usable}{table}{statement}\n");
+            let fitting = || TABLES.into_iter().find(|table| check(&in_table(table)).is_ok()).unwrap_or_default();
+            let extended = in_table(table.as_deref().unwrap_or_else(|| fitting()));
+            check(&extended).map(|()| usable = extended)
+        };
+        if let Err(error) = checked {
+            mistakes.push(format!("{file}:{}: {error} (the line is `{line:.80}`)", index + 1));
+        }
+        index += length;
+    }
+    (usable, mistakes)
+}
+
+/// How many of `lines` the first one's value takes. One that never ends takes no other line with it.
+fn statement_length(lines: &[&str]) -> usize {
+    let is_whole = |&length: &usize| lines[..length].join("\n").parse::<Table>().is_ok();
+    (1..=LONGEST_VALUE.min(lines.len())).find(is_whole).unwrap_or(1)
+}
+
+fn is_heading(line: &str) -> bool {
+    line.starts_with('[') || (line.ends_with(']') && !line.contains('='))
+}
+
+fn table_named_by(heading: &str) -> Option<String> {
+    heading.parse::<Table>().ok()?.keys().next().map(|name| format!("{name}."))
+}
