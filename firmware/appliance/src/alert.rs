@@ -2,6 +2,7 @@
 //!
 //! The command learns the site and how many messages wait, and nothing of any of them.
 
+use std::num::NonZero;
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,28 +14,42 @@ use crate::notices::Trouble;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
+/// The least time between runs. It doubles while urgent messages come faster than that, since a run may send an SMS.
+const SHORTEST_REST: Duration = Duration::from_secs(5);
+const LONGEST_REST: Duration = Duration::from_mins(1);
+
 impl Appliance {
     /// Looks at the store first of all, so that a power cut loses no alert.
     pub fn raise_alerts(&self) {
-        let settings = &self.settings.alert;
+        let repeat = Duration::from_mins(self.settings.alert.repeat_minutes.into());
+        let mut rest = SHORTEST_REST;
         loop {
-            let mut pause = Duration::from_mins(settings.repeat_minutes.into());
-            let waiting = self.urgent_waiting();
-            if let Some((program, arguments)) = settings.command.split_first()
-                && waiting > 0
-            {
-                let mut command = Command::new(program);
-                command
-                    .args(arguments)
-                    .env("TAMIZ_SITE", &self.settings.site)
-                    .env("TAMIZ_WAITING", waiting.to_string());
-                let ran = run(&mut command).with_context(|| format!("the alert command {program} failed"));
-                if self.notices.watch(Trouble::Alert, ran).is_none() {
-                    pause = TIME_LIMIT;
+            let Some(ran) = self.alert_if_waiting() else {
+                rest = SHORTEST_REST;
+                self.alert.wait(repeat);
+                continue;
+            };
+            let (ended, succeeded) = (Instant::now(), self.notices.watch(Trouble::Alert, ran).is_some());
+            self.alert.wait(if succeeded { repeat } else { TIME_LIMIT });
+            match rest.checked_sub(ended.elapsed()) {
+                Some(rest_left) => {
+                    thread::sleep(rest_left);
+                    // The next run counts the messages that rang meanwhile.
+                    self.alert.silence();
+                    rest = LONGEST_REST.min(2 * rest);
                 }
+                None => rest = SHORTEST_REST,
             }
-            self.alert.wait(pause);
         }
+    }
+
+    /// Runs the command, unless there is none or nothing waits.
+    fn alert_if_waiting(&self) -> Option<Result<()>> {
+        let (program, arguments) = self.settings.alert.command.split_first()?;
+        let waiting = NonZero::new(self.urgent_waiting())?;
+        let mut command = Command::new(program);
+        command.args(arguments).env("TAMIZ_SITE", &self.settings.site).env("TAMIZ_WAITING", waiting.to_string());
+        Some(run(&mut command).with_context(|| format!("the alert command {program} failed")))
     }
 }
 

@@ -17,6 +17,11 @@ impl Bell {
         self.waiter.notify_one();
     }
 
+    /// Forgets the rings so far.
+    pub fn silence(&self) {
+        *self.rung.lock() = false;
+    }
+
     /// Returns once the bell has rung, or after `limit`.
     pub fn wait(&self, limit: Duration) {
         let mut rung = self.rung.lock();
