@@ -1,17 +1,22 @@
 //! The installed bundles.
 //!
-//! The listing of the folder `models` is all the state there is, so every switch is one rename. The newest
-//! `0003-serial-7.tamiz` is in use; with none, the built-in model is. One that is rolled back, damaged or no longer
+//! The listing of the folder `models` decides which is in use, so every switch is one rename. The newest
+//! `0003-serial-7.tamiz` that loads is; with none, the built-in model is. One that is rolled back, damaged or no longer
 //! needed leaves an empty `0003-serial-7.withdrawn`, which remembers its serial number.
+//!
+//! The folder `models-expected` has an empty file for each installed bundle, so that one which vanishes is noticed.
 
-use std::fs::File;
+mod current;
+
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use engine::{Engine, ErrorKind};
-use parking_lot::Mutex;
+use shared::bundle::Bundle;
 use store::{damaged, files};
+
+pub use self::current::CurrentModel;
 
 /// How many bundles stay on the card: the one in use, and two to roll back to.
 const KEPT: usize = 3;
@@ -20,6 +25,8 @@ const KEPT: usize = 3;
 pub struct LoadedModel {
     pub engine: Engine,
     pub version: String,
+    /// The newer bundles that are installed and did not load, with the reasons.
+    skipped: Vec<(PathBuf, engine::Error)>,
 }
 
 impl LoadedModel {
@@ -29,7 +36,7 @@ impl LoadedModel {
             Some(serial) => format!("{name}, serial {serial}"),
             None => format!("{name}, built into {}", env!("CARGO_PKG_VERSION")),
         };
-        Self { engine, version }
+        Self { engine, version, skipped: Vec::new() }
     }
 }
 
@@ -42,6 +49,14 @@ struct Installation {
 }
 
 impl Installation {
+    /// Oldest first.
+    fn all_in(folder: &Path) -> Result<Vec<Self>> {
+        let names = files::names(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+        let mut installations: Vec<_> = names.iter().filter_map(|name| Self::parse(name)).collect();
+        installations.sort();
+        Ok(installations)
+    }
+
     fn parse(name: &str) -> Option<Self> {
         let (stem, extension) = name.split_once('.')?;
         let (number, serial) = stem.split_once("-serial-")?;
@@ -58,11 +73,12 @@ impl Installation {
 pub struct InstalledBundles {
     data: PathBuf,
     folder: PathBuf,
+    expected: PathBuf,
 }
 
 impl InstalledBundles {
     pub fn new(data: &Path) -> Self {
-        Self { data: data.into(), folder: data.join("models") }
+        Self { data: data.into(), folder: data.join("models"), expected: data.join("models-expected") }
     }
 
     pub fn lock(&self) -> Result<File> {
@@ -70,21 +86,51 @@ impl InstalledBundles {
         Ok(files::lock(&self.folder)?)
     }
 
-    /// Loads the newest whole bundle. Damaged ones are set aside, which tells staff.
+    /// Loads the newest bundle that it can. Damaged ones are set aside, which tells staff, and all others stay.
     pub fn load(&self) -> Result<LoadedModel> {
-        for installation in self.installed()?.into_iter().rev() {
+        engine::check_environment()?;
+        // A model must load even if the disk cannot be written, or the folder not be read.
+        let _ = self.update_expected();
+        let mut skipped = Vec::new();
+        for installation in self.installed().unwrap_or_default().into_iter().rev() {
             let path = self.path(installation);
             match Engine::open(&path) {
-                Ok(engine) => return Ok(LoadedModel::new(engine, Some(installation.serial))),
-                Err(error) if error.kind() == ErrorKind::BadSetting => return Err(error.into()),
-                // On a disk that cannot be written the file stays, and the older model serves all the same.
-                Err(_) => {
-                    let _ = files::write(&self.path(Installation { withdrawn: true, ..installation }), &[]);
-                    let _ = damaged::set_aside(&self.data, "model", &[&path]);
+                Ok(engine) => {
+                    return Ok(LoadedModel { skipped, ..LoadedModel::new(engine, Some(installation.serial)) });
+                }
+                Err(error) => {
+                    let is_damaged = error.kind() == ErrorKind::Damaged && fails_its_checksums(&path);
+                    let is_set_aside = is_damaged && self.set_aside(installation, "model").is_ok();
+                    if !is_set_aside {
+                        skipped.push((path, error));
+                    }
                 }
             }
         }
-        Ok(LoadedModel::new(Engine::embedded()?, None))
+        Ok(LoadedModel { skipped, ..LoadedModel::new(Engine::embedded()?, None) })
+    }
+
+    /// Opens an incident, moves there what is left of a bundle, and remembers its serial number.
+    fn set_aside(&self, installation: Installation, kind: &str) -> Result<()> {
+        damaged::set_aside(&self.data, kind, &[&self.path(installation)])?;
+        Ok(files::write(&self.path(Installation { withdrawn: true, ..installation }), &[])?)
+    }
+
+    /// Tells staff of each expected bundle that has left no trace, and from now on expects those that are installed.
+    fn update_expected(&self) -> Result<()> {
+        let (known, installed) = (self.installations()?, self.installed()?);
+        let expected = Installation::all_in(&self.expected)?;
+        for &gone in expected.iter().filter(|installation| !installed.contains(installation)) {
+            if !known.contains(&Installation { withdrawn: true, ..gone }) {
+                self.set_aside(gone, "missing-model")?;
+            }
+            files::remove(&self.expected.join(gone.name()))?;
+        }
+        for new in installed.iter().filter(|installation| !expected.contains(installation)) {
+            files::create_folder(&self.expected)?;
+            files::write(&self.expected.join(new.name()), &[])?;
+        }
+        Ok(())
     }
 
     /// The highest serial number that was ever installed.
@@ -100,7 +146,10 @@ impl InstalledBundles {
         let number = self.installations()?.last().map_or(0, |installation| installation.number) + 1;
         let path = self.path(Installation { number, serial, withdrawn: false });
         files::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
-        self.installed()?.into_iter().rev().skip(KEPT).try_for_each(|installation| self.withdraw(installation))
+        self.installed()?.into_iter().rev().skip(KEPT).try_for_each(|installation| self.withdraw(installation))?;
+        // The switch is made, and the next load tries this again.
+        let _ = self.update_expected();
+        Ok(())
     }
 
     pub fn withdraw_newest(&self) -> Result<()> {
@@ -121,10 +170,7 @@ impl InstalledBundles {
     }
 
     fn installations(&self) -> Result<Vec<Installation>> {
-        let mut installations: Vec<_> =
-            files::names(&self.folder)?.iter().filter_map(|name| Installation::parse(name)).collect();
-        installations.sort();
-        Ok(installations)
+        Installation::all_in(&self.folder)
     }
 
     fn installed(&self) -> Result<Vec<Installation>> {
@@ -132,30 +178,7 @@ impl InstalledBundles {
     }
 }
 
-/// The model that a server has loaded. It follows the installed bundles, whichever process changed them.
-pub struct CurrentModel {
-    pub bundles: InstalledBundles,
-    loaded: Mutex<Option<(Option<Installation>, Arc<LoadedModel>)>>,
-}
-
-impl CurrentModel {
-    pub fn new(bundles: InstalledBundles) -> Self {
-        Self { bundles, loaded: Mutex::default() }
-    }
-
-    /// The model in use. A message that holds the old one finishes with it.
-    pub fn get(&self) -> Result<Arc<LoadedModel>> {
-        let newest = || self.bundles.installed().map(|mut installed| installed.pop());
-        let mut loaded = self.loaded.lock();
-        if let Some((_, model)) =
-            loaded.as_ref().filter(|(installation, _)| newest().map_or(true, |newest| newest == *installation))
-        {
-            return Ok(model.clone());
-        }
-        // Without the lock, as on a disk that has become read-only, a model must still load.
-        let _lock = self.bundles.lock();
-        let model = Arc::new(self.bundles.load()?);
-        *loaded = Some((newest()?, model.clone()));
-        Ok(model)
-    }
+/// A bundle was tried before it was installed. If its bytes are still the same, the fault lies elsewhere.
+fn fails_its_checksums(path: &Path) -> bool {
+    fs::read(path).is_ok_and(|bytes| Bundle::from_bytes(&bytes).is_err())
 }
