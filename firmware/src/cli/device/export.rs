@@ -25,7 +25,7 @@ pub struct Export {
     /// The format
     #[arg(long)]
     format: Format,
-    /// Write this new file, in place of standard output
+    /// Write this new file, in place of standard output; it needs --encrypt, --encrypt-to or --plain
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Encrypt to headquarters' key, or to the recovery key; `age --decrypt` opens the file
@@ -34,10 +34,17 @@ pub struct Export {
     /// Encrypt to this age public key, or to the one in this file
     #[arg(long, value_name = "KEY", conflicts_with = "encrypt")]
     encrypt_to: Option<String>,
+    /// Do not encrypt: anyone who gets the file can read the messages
+    #[arg(long, conflicts_with_all = ["encrypt", "encrypt_to"])]
+    plain: bool,
 }
 
 impl Export {
     pub fn run(self) -> Result<()> {
+        ensure!(
+            self.output.is_none() || self.encrypt || self.encrypt_to.is_some() || self.plain,
+            "the file would hold patients' messages; add --encrypt, or --plain to let anyone who gets it read them"
+        );
         let keyring = Keyring::load(&self.data.path)?;
         let named = self.encrypt_to.as_deref().map(secrets::public_key).transpose()?;
         let encrypt_to = named.as_ref().or(self.encrypt.then(|| keyring.recovery_key()));
