@@ -48,3 +48,13 @@ export function show(...content) {
   first?.focus({ preventScroll: true });
   main.scrollTop = 0;
 }
+
+// When a dialog closes, the browser gives the field its focus back but not its caret, and so no key types.
+addEventListener("close", restoreCaret, true);
+
+function restoreCaret() {
+  const field = document.activeElement;
+  if (field?.selectionStart == null) return;
+  field.blur();
+  field.focus();
+}

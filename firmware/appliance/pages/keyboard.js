@@ -13,7 +13,7 @@ const isField = (element) => element?.matches("textarea, input:is([type=text], [
 let [layout, capitals] = ["letters", false];
 
 /** Moves on to the form's next field, or sends the form from its last. */
-function nextField(current) {
+export function nextField(current) {
   const fields = [...current.form.elements].filter(isField);
   const next = fields[fields.indexOf(current) + 1];
   if (next) next.focus();
@@ -37,6 +37,15 @@ function draw() {
   fill(board, LAYOUTS[layout].map((row) => h("div", {}, [...row].map(key))));
 }
 
+export const isKeyboardOpen = () => !board.hidden;
+
+/** Whoever opens it next finds the small letters. */
+function hide() {
+  board.hidden = true;
+  [layout, capitals] = ["letters", false];
+  draw();
+}
+
 export function offerKeyboard() {
   draw();
   // The field keeps the focus while a key is pressed.
@@ -47,7 +56,7 @@ export function offerKeyboard() {
     if (isField(target)) {
       board.hidden = false;
       for (const part of [target.form, target]) part?.scrollIntoView({ block: "nearest" });
-    } else if (!isField(document.activeElement)) board.hidden = true;
+    } else if (!isField(document.activeElement)) hide();
   });
-  new MutationObserver(() => (board.hidden = true)).observe(document.querySelector("main"), { childList: true });
+  new MutationObserver(hide).observe(document.querySelector("main"), { childList: true });
 }

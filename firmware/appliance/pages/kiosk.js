@@ -4,16 +4,28 @@ import { call, screens } from "./api.js";
 import { PRIVATE, button, closeDialogs, dialog, field, fill, form, h } from "./dom.js";
 import { drawHeader, show, start, status } from "./frame.js";
 import { touch, watchIdle } from "./idle.js";
+import { isKeyboardOpen, nextField } from "./keyboard.js";
 import { t } from "./kiosk-words.js";
 import { language, setLanguage } from "./language.js";
 
+const SLOW_MS = 2000;
 const SEND_MS = 30_000;
 const WARNING_SECONDS = 20;
 const DONE_SECONDS = 30;
 
 let visit;
 
+const hasAnswers = () => Object.values(visit.answers).some((answer) => answer.trim());
+const isUnderWay = () => visit.step !== write || visit.text !== "";
+
+function post(options) {
+  const answers = visit.step === questions ? visit.answers : undefined;
+  return call("POST", "/v1/kiosk", { id: visit.id, text: visit.text, lang: language(), answers }, options);
+}
+
+/** Whoever leaves their answers unsent may have run for help, so those are sent as the visit ends. */
 function clear() {
+  if (visit?.step === questions && hasAnswers()) post({ keepalive: true }).catch(() => {});
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   visit = { id, step: write, text: "", answers: { medicine: "", patient: "", contact: "" } };
   closeDialogs();
@@ -22,64 +34,106 @@ function clear() {
 }
 
 function draw() {
-  drawHeader(draw, h("a.staff", { href: "/staff" }, t("staff")));
+  drawHeader(draw, staffLink(".staff", t("staff")));
   drawStatus();
   const danger = h("section.danger", { role: "alert" }, h("h1", {}, t("dangerTitle")), h("p", {}, dangerWords()));
-  show(h("div.sheet", {}, visit.urgent === true && danger, visit.step()));
+  // A message that the device has not answered may not have been read at all, whatever it said.
+  const caution = visit.unanswered && h("p.warning", { role: "alert" }, t("ifSerious"), " ", h("strong", {}, dangerWords()));
+  show(h("div.sheet", {}, visit.urgent ? danger : caution, visit.step()));
 }
 
 function drawStatus() {
-  const banner = status.urgent_waiting > 0 && h("a", { href: "/staff" }, t("urgentWaiting"));
-  const attention = status.needs_attention === true && h("a.attention", { href: "/staff" }, t("needsAttention"));
+  const banner = status.urgent_waiting > 0 && staffLink("", t("urgentWaiting"));
+  const attention = status.needs_attention === true && staffLink(".attention", t("needsAttention"));
   fill(document.getElementById("banner"), banner || attention);
+}
+
+/** Following it ends the visit, so during one it asks first. */
+function staffLink(selector, words) {
+  const onclick = (event) => {
+    if (!isUnderWay()) return;
+    event.preventDefault();
+    const leave = button("", t("toStaff"), () => location.assign("/staff"), { disabled: visit.sending });
+    dialog(t("forStaff"), h("p", {}, t("endsVisit")), button(".primary", t("goBack"), closeDialogs), leave);
+  };
+  return h(`a${selector}`, { href: "/staff", onclick }, words);
 }
 
 const dangerWords = () => status.danger[language()] ?? t("dangerTitle");
 
 /** Under a danger sign, nothing else is the page's main heading. */
-const heading = (key) => h(visit.urgent ? "h2" : "h1", {}, t(key));
+const heading = (key) => h(`${visit.urgent ? "h2" : "h1"}.title`, {}, t(key));
 
-async function send(answers, next) {
+/** Sends this step's form, which is locked meanwhile. It leads on to `next`, or stays with all that was typed. */
+async function send(next) {
   const sent = visit;
-  const report = { id: sent.id, text: sent.text.toWellFormed(), lang: language(), answers };
-  const answer = await call("POST", "/v1/kiosk", report, { signal: AbortSignal.timeout(SEND_MS) }).catch((refusal) => {
-    sent.failure = { ...refusal, step: sent.step };
-    next = failed;
-    return refusal;
-  });
-  Object.assign(sent, { step: next, urgent: sent.urgent || answer.urgent });
-  sent.askMedicine ??= answer.ask_medicine;
-  touch();
-  draw();
+  const update = (changes) => {
+    Object.assign(sent, changes);
+    if (sent !== visit) return;
+    touch();
+    closeDialogs();
+    draw();
+  };
+  update({ sending: true, failure: null });
+  const slow = setTimeout(() => update({ unanswered: true }), SLOW_MS);
+  const outcome = await post({ signal: AbortSignal.timeout(SEND_MS) }).then(
+    ({ urgent, ask_medicine }) => ({ urgent, step: next, unanswered: false, askMedicine: sent.askMedicine ?? ask_medicine }),
+    ({ urgent, code }) => ({ urgent, unanswered: true, failure: code === "too-large" ? "tooLarge" : "failed" }),
+  );
+  clearTimeout(slow);
+  update({ ...outcome, sending: false, urgent: sent.urgent || outcome.urgent });
+}
+
+/** The words above a form. While it is being sent, or after that has failed, they say so. */
+function introduction(title, lead, failedTitle) {
+  if (visit.failure) return h("div.failed", {}, heading(failedTitle), " ", h("p", {}, t(visit.failure)));
+  return [heading(visit.sending ? "sending" : title), h("p.lead", {}, t(visit.sending ? "notSavedYet" : lead))];
+}
+
+/** A step's fields, with a button that sends them and another that leaves them. */
+function stepForm(selector, submit, fields, leaveWords, leave) {
+  const locked = { disabled: visit.sending };
+  const primary = h("button.primary", locked, t(visit.failure ? "retry" : "send"));
+  const other = visit.failure ? button("", t("finish"), clear) : button("", leaveWords, leave, locked);
+  return form(selector, submit, h("div.fields", {}, fields), h("div.actions", {}, primary, other));
 }
 
 function write() {
   const oninput = (event) => (visit.text = event.target.value);
-  const text = h("textarea", { ...PRIVATE, name: "text", rows: 5, required: true, autofocus: true, value: visit.text, oninput });
-  const actions = h("div.actions", {}, h("button.primary", {}, t("send")), button("", t("clear"), clear));
-  const submit = () => (visit.text.trim() ? send(undefined, questions) : text.focus());
+  const state = { value: visit.text, disabled: visit.sending, autofocus: !visit.sending && !visit.failure };
+  const text = h("textarea", { ...PRIVATE, ...state, name: "text", rows: 5, required: true, oninput });
+  const submit = () => (visit.text.trim() ? send(questions) : text.focus());
   return [
-    heading("title"),
-    h("p.lead", {}, t("intro")),
-    form(".write", submit, field(t("text"), text), actions),
-    h("p.quiet", {}, t("emergency")),
+    introduction("title", "intro", "failedTitle"),
+    stepForm(".write", submit, field(t("text"), text), t("clear"), clear),
+    !visit.unanswered && h("p.quiet", {}, t("emergency")),
   ];
 }
 
-function questions() {
-  const question = (name) => {
-    const oninput = (event) => (visit.answers[name] = event.target.value);
-    const input = h("input", { ...PRIVATE, type: "text", name, maxlength: 1000, value: visit.answers[name], oninput });
-    return field(t(name), input, t(`${name}Hint`));
+function question(name) {
+  const oninput = (event) => (visit.answers[name] = event.target.value);
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    nextField(event.target);
   };
-  const skip = () => {
-    visit.step = done;
+  const state = { value: visit.answers[name], disabled: visit.sending };
+  const input = h("input", { ...PRIVATE, ...state, type: "text", name, maxlength: 1000, oninput, onkeydown });
+  return field(t(name), input, t(`${name}Hint`));
+}
+
+/** Skip leaves out the questions that are still empty, and nothing that was typed. */
+function questions() {
+  const finish = () => {
+    if (hasAnswers()) return send(done);
+    Object.assign(visit, { step: done, failure: null });
     draw();
   };
-  const submit = () => (Object.values(visit.answers).join("").trim() ? send(visit.answers, done) : skip());
-  const actions = h("div.actions", {}, h("button.primary", {}, t("send")), button("", t("skip"), skip));
   const asked = [...(visit.askMedicine ? ["medicine"] : []), "patient", "contact"];
-  return [heading("questionsTitle"), h("p.lead", {}, t("questionsIntro")), form(".questions", submit, asked.map(question), actions)];
+  return [
+    introduction("questionsTitle", "questionsIntro", "answersFailedTitle"),
+    stepForm(".questions", finish, asked.map(question), t("skip"), finish),
+  ];
 }
 
 function done() {
@@ -87,22 +141,9 @@ function done() {
   return [heading("doneTitle"), advice, h("div.actions", {}, button(".primary.finish", t("finish"), clear))];
 }
 
-/** The message may not have been read at all, so the danger words stand here whatever it said. */
-function failed() {
-  const retry = () => {
-    visit.step = visit.failure.step;
-    draw();
-  };
-  return [
-    heading(visit.failure.step === write ? "failedTitle" : "answersFailedTitle"),
-    h("p.lead.failed", {}, t(visit.failure.code === "too-large" ? "tooLarge" : "failed")),
-    !visit.urgent && h("p.warning", {}, t("ifSerious"), " ", h("strong", {}, dangerWords())),
-    h("div.actions", {}, button(".primary", t("retry"), retry), button("", t("finish"), clear)),
-  ];
-}
-
 function whenIdle(seconds) {
-  if (visit.step === write && visit.text === "" && language() === status.language) return;
+  const isAsNew = !isUnderWay() && language() === status.language && !isKeyboardOpen();
+  if (isAsNew || visit.sending) return;
   const brief = visit.step === done && !visit.urgent;
   const limit = brief ? Math.min(DONE_SECONDS, status.idle_seconds) : status.idle_seconds;
   const warns = visit.step !== done && seconds > Math.max(limit - WARNING_SECONDS, limit / 2);
