@@ -54,7 +54,7 @@ fn a_repeat_after_a_restart_leaves_the_copy_that_holds_most() {
     let store = device.start();
     add(&store, with_id("m1", "cut off before it was screened"), 0.7);
     let answers = Answers { medicine: "ibuprofeno".into(), ..Answers::default() };
-    store.receive_answers(&with_id("m2", "answered later"), answers.clone(), false).unwrap();
+    store.receive_answers(&with_id("m2", "answered later"), answers.clone(), &Default::default()).unwrap();
 
     let records = store.records(&device.key, &device.catalog(&store).seqs()).unwrap();
     assert_eq!((records.len(), records[0].score, &records[1].answers), (2, Some(0.7), &answers));

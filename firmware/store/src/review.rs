@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::store::Store;
 use crate::{Refusal, SecretKey, entries, space};
-use schema::{Change, Edit, Record, Seq, Spans, State, Time};
+use schema::{Change, Edit, Findings, Record, Seq, Spans, State, Time};
 
 /// All that is left of an erased record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +36,13 @@ impl Store {
             sort_and_check(spans, self.record(key, seq)?.message.text.chars().count())?;
         }
         let state = edit.state.map(State::name);
-        let change = Change { author: Some(author.into()), time: self.now(), edit, answers: None };
+        let change = Change {
+            author: Some(author.into()),
+            time: self.now(),
+            edit,
+            answers: None,
+            findings: Findings::default(),
+        };
         let sealed = entries::seal(&self.key, &change)?;
         self.change(seq, revision, |connection| {
             connection.execute(UPDATE, (state, seq))?;

@@ -22,7 +22,7 @@ pub use self::screening::{ClassScore, Concept, FlagScore, Screening, Span};
 #[cfg(feature = "records")]
 pub use self::{
     export::ExportLine,
-    message::{Answers, Channel, Damage, KeptFile, Message},
+    message::{Answers, Channel, Damage, Findings, KeptFile, Message},
     record::{Mention, Record, Seq},
     review::{Change, Edit, State, Time, Verdict},
 };

@@ -64,6 +64,7 @@ impl Record {
         if let Some(answers) = &change.answers {
             self.answers.clone_from(answers);
         }
+        self.message.add_findings(&change.findings);
         self.history.push(change);
     }
 

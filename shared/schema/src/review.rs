@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::labels::Spans;
-use crate::message::Answers;
+use crate::message::{Answers, Findings};
 
 /// A moment by the device's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,4 +96,7 @@ pub struct Change {
     /// What the person answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answers: Option<Answers>,
+    /// What screening found in those answers.
+    #[serde(flatten)]
+    pub findings: Findings,
 }
