@@ -9,6 +9,7 @@ mod columns;
 pub mod damaged;
 mod database;
 mod entries;
+mod erased_visits;
 pub mod files;
 mod intake;
 mod keyring;

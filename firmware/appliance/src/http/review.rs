@@ -65,6 +65,8 @@ pub async fn erase(
     let erased = server.staff.run(move |appliance| {
         // A repeat that is not merged yet would outlive the record.
         let _catalog = staff.unlocked.whole_catalog(&appliance.store)?;
+        // Not even a disk that takes no new file may keep staff from erasing.
+        let _ = appliance.store.keep_erased(&staff.unlocked.key, seq);
         appliance.store.erase(seq, revision, &staff.name)
     });
     erased.await.map(|()| StatusCode::NO_CONTENT)
