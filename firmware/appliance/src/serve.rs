@@ -7,7 +7,6 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use engine::DangerSigns;
 use store::Store;
 
 use crate::appliance::Appliance;
@@ -27,7 +26,8 @@ pub fn serve(data: &Path, listen: SocketAddr, inbox: Option<PathBuf>) -> Result<
     let (store, notices) = (Store::claim(data)?, Notices::default());
     let (settings, checked) = Settings::load(data);
     notices.watch(Trouble::Settings, checked);
-    let signs = notices.watch(Trouble::DangerSigns, settings::danger_signs(data)).unwrap_or_else(DangerSigns::builtin);
+    let (signs, checked) = settings::danger_signs(data);
+    notices.watch(Trouble::DangerSigns, checked);
     if settings.trust_clock {
         store.vouch_for_clock();
     }
@@ -76,6 +76,7 @@ impl Appliance {
         let mut logged = Vec::new();
         loop {
             self.sessions.expire();
+            self.notices.watch(Trouble::ModelSkipped, self.model.retry_skipped());
             self.notices.watch(Trouble::Model, self.model.get());
             let notices = self.list_notices();
             for notice in notices.iter().filter(|notice| !logged.contains(*notice)) {
