@@ -7,6 +7,7 @@ mod guard;
 mod lane;
 mod listen;
 mod pages;
+mod posted;
 mod public;
 mod queue;
 mod review;

@@ -4,6 +4,7 @@
 //! the `sessions`, which hold the only key, and search it in the `catalog`.
 
 mod alert;
+mod answers;
 mod appliance;
 mod bell;
 mod catalog;

@@ -55,7 +55,7 @@ fn each_screen_is_pictured() {
             browser.click("[name=medicine]");
             browser.type_into("[name=medicine]", "amoxicilina");
             take("answers");
-            browser.press("\n");
+            browser.press("\n\n\n");
             browser.shows(thanks);
             take("done");
 
