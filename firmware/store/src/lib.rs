@@ -10,6 +10,7 @@ mod connection;
 pub mod damaged;
 mod database;
 mod entries;
+mod erased_visits;
 pub mod files;
 mod intake;
 mod keyring;
