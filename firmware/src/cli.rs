@@ -5,7 +5,6 @@ mod bundle;
 #[cfg(feature = "server")]
 mod device;
 mod doubts;
-mod fields;
 mod input;
 mod manual;
 mod message;
@@ -14,8 +13,11 @@ mod ordered;
 mod output;
 mod pretty;
 mod progress;
+mod result_table;
 mod screen;
 mod screened;
+mod screener;
+mod summary;
 mod terminal;
 
 use std::process::ExitCode;

@@ -1,15 +1,18 @@
 //! Notices a file that can be read, but probably not as its owner meant.
 
-use tables::{TEXT_NAMES, fold, is_rounded_number};
-
-use super::message::InputMessage;
+use tables::{Format, Kind, Message, TEXT_NAMES, fold, is_chat_line, is_rounded_number};
 
 /// The lines in which a header is looked for, and the most bytes in one.
 const HEADER_LINES: u64 = 30;
 const HEADER_BYTES: usize = 1024;
 
+/// A workbook keeps this many digits of a number.
+const WORKBOOK_DIGITS: usize = 15;
+
 const HEADER: &str = "this looks like a table's header, but each line is read as a message\n\
                       if the file is a table, add --input-format csv";
+const CHAT: &str = "this looks like a WhatsApp chat, but each line is read as a message\n\
+                    if the file is a chat, add --input-format whatsapp";
 const ROUNDED_ID: &str = "a spreadsheet has rounded this id, so several messages may share it\n\
                           format the column as text, and fetch the ids again";
 const GARBLED: &str = "the accents look garbled, as in \"nÃ¡usea\", which can hide a word from the model\n\
@@ -17,22 +20,28 @@ const GARBLED: &str = "the accents look garbled, as in \"nÃ¡usea\", which can 
 
 /// The doubts about one file. Each is raised once.
 pub struct Doubts {
-    is_taken_for_text: bool,
+    format: Format,
+    is_format_named: bool,
     raised: Vec<&'static str>,
 }
 
 impl Doubts {
-    /// `is_taken_for_text` says that nothing but the first line chose the format `text`.
-    pub fn new(is_taken_for_text: bool) -> Self {
-        Self { is_taken_for_text, raised: Vec::new() }
+    pub fn new(format: Format, is_format_named: bool) -> Self {
+        Self { format, is_format_named, raised: Vec::new() }
     }
 
-    /// The new doubts that the message on this line raises.
-    pub fn about(&mut self, message: &InputMessage, line: u64) -> &[&'static str] {
+    /// The new doubts that a message raises.
+    pub fn about(&mut self, message: &Message) -> &[&'static str] {
         let known = self.raised.len();
+        let may_show_format = self.format == Format::Text && !self.is_format_named && message.row.line <= HEADER_LINES;
+        let is_rounded = message.id().is_some_and(|id| {
+            let is_stored_number = self.format == Format::Workbook && id.kind == Kind::Number;
+            is_rounded_number(&id.text) || (is_stored_number && id.text.len() > WORKBOOK_DIGITS)
+        });
         for (doubt, applies) in [
-            (HEADER, self.is_taken_for_text && line <= HEADER_LINES && is_header(&message.text)),
-            (ROUNDED_ID, is_rounded_number(message.id.as_str())),
+            (HEADER, may_show_format && is_header(&message.text)),
+            (CHAT, may_show_format && is_chat_line(&message.text)),
+            (ROUNDED_ID, is_rounded),
             (GARBLED, is_garbled(&message.text)),
         ] {
             if applies && !self.raised.contains(&doubt) {

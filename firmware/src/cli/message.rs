@@ -3,25 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::Serialize;
-use serde_json::value::RawValue;
-
-/// A message's id. A JSON number stays one, digit for digit.
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Id {
-    Text(String),
-    Number(Box<RawValue>),
-}
-
-impl Id {
-    pub fn as_str(&self) -> &str {
-        match self {
-            Self::Text(text) => text,
-            Self::Number(digits) => digits.get(),
-        }
-    }
-}
+use tables::{Problem, Value};
 
 /// The file and the line that a message came from.
 pub struct Origin(pub Arc<str>, pub u64);
@@ -33,7 +15,11 @@ impl fmt::Display for Origin {
 }
 
 pub struct InputMessage {
-    pub id: Id,
+    /// Text, or a JSON number digit for digit.
+    pub id: Value,
     pub text: String,
     pub origin: Origin,
+    /// The rest of its row, with the columns' names.
+    pub others: Vec<(String, Value)>,
+    pub problem: Option<Problem>,
 }

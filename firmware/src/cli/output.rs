@@ -1,17 +1,22 @@
 //! Writes results, each as soon as it is ready.
 
-use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Stdout, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-use serde::Serialize;
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, ValueEnum, ValueHint};
+use same_file::Handle;
+use schema::Screening;
 use shared::manifest::Manifest;
-use tables::CsvWriter;
+use tables::{CsvWriter, Highlight, MAX_XLSX_ROWS, XlsxWriter};
 
+use super::input::Sources;
 use super::pretty;
+use super::progress::Progress;
+use super::result_table::ResultTable;
 use super::screened::Screened;
-use super::terminal::{is_command, printable};
-use schema::{DANGER, Span, SpanKind, stands_alone};
+use super::terminal::{note, printable, printable_json};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -21,110 +26,141 @@ pub enum Format {
     Jsonl,
     /// A table, for spreadsheets
     Csv,
+    /// An Excel workbook, with filters and with urgent and serious rows in colour
+    Xlsx,
 }
 
-pub enum Output {
-    Pretty,
-    Jsonl,
-    Csv { writer: Box<CsvWriter<Stdout>>, columns: Vec<Column>, to_terminal: bool },
+#[derive(Args)]
+pub struct OutputOptions {
+    /// The form of the results [default: by the extension of --output; pretty on a terminal; otherwise jsonl]
+    #[arg(long, short)]
+    format: Option<Format>,
+    /// The file to write the results to [default: standard output]
+    #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
 }
 
-impl Output {
-    pub fn new(format: Format, manifest: &Manifest<'_>, timing: bool) -> io::Result<Self> {
-        Ok(match format {
-            Format::Pretty => Self::Pretty,
-            Format::Jsonl => Self::Jsonl,
-            Format::Csv => {
-                let columns = columns(manifest, timing);
-                let mut writer = CsvWriter::new(io::stdout(), columns.iter().map(|column| printable(&column.name)))?;
-                writer.flush()?;
-                Self::Csv { writer: Box::new(writer), columns, to_terminal: io::stdout().is_terminal() }
+impl OutputOptions {
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.path().is_none() && io::stdout().is_terminal()
+    }
+
+    pub fn format(&self) -> Result<Format> {
+        let extension = self.path().and_then(Path::extension).map(|end| end.to_string_lossy().to_lowercase());
+        Ok(match (self.format, extension.as_deref()) {
+            (Some(Format::Xlsx), _) if self.is_terminal() => {
+                bail!("a workbook needs a file; add --output results.xlsx")
             }
+            (Some(format), _) => format,
+            (None, Some("xlsx")) => Format::Xlsx,
+            (None, Some("csv")) => Format::Csv,
+            (None, Some(other @ ("xls" | "ods" | "tsv"))) => bail!("Tamiz does not write .{other}; use .xlsx or .csv"),
+            (None, _) if self.is_terminal() => Format::Pretty,
+            (None, _) => Format::Jsonl,
         })
     }
 
-    pub fn write(&mut self, result: &Screened) -> io::Result<()> {
+    /// Fails if writing the results would destroy one of the inputs.
+    pub fn check_spares(&self, inputs: &[PathBuf]) -> Result<()> {
+        // Opening a named pipe to compare it would wait for its other end.
+        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let Some((path, output)) = self.path().and_then(|path| Some((path, handle(path)?))) else { return Ok(()) };
+        let mut inputs =
+            inputs.iter().filter_map(|input| if input == "-" { Handle::stdin().ok() } else { handle(input) });
+        ensure!(!inputs.any(|input| input == output), "{} is an input too; give --output another name", path.display());
+        Ok(())
+    }
+
+    /// Makes the file, and writes any header.
+    pub fn open(&self, format: Format, manifest: &Manifest<'_>, timing: bool, sources: &Sources) -> Result<Output> {
+        ensure!(
+            format != Format::Xlsx || sources.total().is_none_or(|total| total <= MAX_XLSX_ROWS),
+            "a sheet holds at most {MAX_XLSX_ROWS} rows; split the messages, or write --format csv"
+        );
+        let out: Box<dyn Write + Send> = match self.path() {
+            Some(path) => Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?),
+            None => Box::new(io::stdout()),
+        };
+        let table = || ResultTable::new(manifest, timing, sources.other_columns());
+        let output = match format {
+            // These streams drop our colours where they are not wanted.
+            Format::Pretty if self.path().is_none() => Ok(Output::Pretty(Box::new(anstream::stdout()))),
+            Format::Pretty => Ok(Output::Pretty(Box::new(anstream::StripStream::new(out as Box<dyn Write>)))),
+            Format::Jsonl => Ok(Output::Jsonl(out)),
+            Format::Csv => Output::csv(out, table(), self.is_terminal()),
+            Format::Xlsx => Output::xlsx(out, table()),
+        };
+        output.context("cannot write the results")
+    }
+}
+
+pub enum Output {
+    Pretty(Box<dyn Write>),
+    Jsonl(Box<dyn Write>),
+    Csv { writer: Box<CsvWriter<Box<dyn Write>>>, table: ResultTable, to_terminal: bool },
+    Xlsx { writer: Box<XlsxWriter>, table: ResultTable },
+}
+
+impl Output {
+    fn csv(out: Box<dyn Write>, table: ResultTable, to_terminal: bool) -> io::Result<Self> {
+        let mut writer = CsvWriter::new(out, table.names().map(|name| shown(name, to_terminal)))?;
+        writer.flush()?;
+        Ok(Self::Csv { writer: Box::new(writer), table, to_terminal })
+    }
+
+    fn xlsx(out: Box<dyn Write + Send>, table: ResultTable) -> io::Result<Self> {
+        let columns: Vec<(&str, u16)> = table.names().map(|name| (name, width(name))).collect();
+        Ok(Self::Xlsx { writer: Box::new(XlsxWriter::new(out, "Results", &columns)?), table })
+    }
+
+    pub fn write(&mut self, result: &Screened, progress: &Progress) -> io::Result<()> {
+        let left_out = |name: &str| {
+            let advice = "to keep it, name the input as a file, or write --format jsonl";
+            progress.aside(|| note(format_args!("the column {name:?} came after the header was written\n{advice}")));
+        };
         match self {
-            // This stream drops our colours where they are not wanted.
-            Self::Pretty => anstream::stdout().write_all(pretty::render(result).as_bytes()),
-            Self::Jsonl => io::stdout().write_all((json(result) + "\n").as_bytes()),
-            Self::Csv { writer, columns, to_terminal } => {
-                let cells = columns.iter().map(|column| (column.cell)(result));
-                writer.write_row(cells.map(|cell| if *to_terminal { printable(&cell) } else { cell }))?;
+            Self::Pretty(out) => out.write_all(pretty::render(result).as_bytes()),
+            Self::Jsonl(out) => out.write_all((printable_json(result) + "\n").as_bytes()),
+            Self::Csv { writer, table, to_terminal } => {
+                writer.write_row(table.row(result, left_out).iter().map(|cell| shown(&cell.text, *to_terminal)))?;
                 writer.flush()
+            }
+            Self::Xlsx { writer, table } => {
+                writer.write_row(&table.row(result, left_out), highlight(&result.screening))
             }
         }
     }
-}
 
-/// JSON lets some control characters through. With those escaped too it is safe to show, and reads back the same.
-fn json(value: &impl Serialize) -> String {
-    let plain = serde_json::to_string(value).expect("a result has only strings as keys");
-    plain.chars().fold(String::with_capacity(plain.len() + 1), |mut safe, character| {
-        if is_command(character) {
-            write!(safe, "\\u{:04x}", u32::from(character)).ok();
-        } else {
-            safe.push(character);
+    pub fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Xlsx { writer, .. } => writer.finish(),
+            Self::Pretty(_) | Self::Jsonl(_) | Self::Csv { .. } => Ok(()),
         }
-        safe
-    })
-}
-
-/// A column of the CSV form.
-pub struct Column {
-    name: String,
-    cell: Box<dyn Fn(&Screened) -> String>,
-}
-
-fn column<T: ToString>(name: impl Into<String>, value: impl Fn(&Screened) -> Option<T> + 'static) -> Column {
-    let cell = move |result: &Screened| value(result).map(|value| value.to_string()).unwrap_or_default();
-    Column { name: name.into(), cell: Box::new(cell) }
-}
-
-fn span_column(name: impl Into<String>, wanted: impl Fn(&Span) -> bool + 'static) -> Column {
-    column(name, move |result| {
-        let spans = result.screening.spans.iter().filter(|span| wanted(span));
-        Some(spans.map(|span| &*span.text).collect::<Vec<_>>().join("; "))
-    })
-}
-
-fn columns(manifest: &Manifest<'_>, timing: bool) -> Vec<Column> {
-    let mut columns = vec![
-        column("id", |result| Some(result.id.as_str().to_owned())),
-        column("text", |result| Some(result.text.clone())),
-    ];
-    let has_columns = |name: &&str| *name == DANGER || stands_alone(name);
-    for name in manifest.flags.iter().map(|flag| flag.name).filter(has_columns) {
-        let [key, same] = [name; 2].map(String::from);
-        columns.push(column(name, move |result| Some(result.screening.flags.get(&key)?.flagged)));
-        columns
-            .push(column(format!("{name}_score"), move |result| Some(score(result.screening.flags.get(&same)?.score))));
     }
-    for name in manifest.classes.iter().map(|class| class.name) {
-        let [key, same] = [name; 2].map(String::from);
-        columns.push(column(name, move |result| Some(result.screening.classes.get(&key)?.label.clone())));
-        columns.push(column(format!("{name}_score"), move |result| {
-            Some(score(result.screening.classes.get(&same)?.score))
-        }));
-    }
-    columns.push(column("urgent", |result| Some(result.screening.urgent)));
-    columns.push(column("urgent_reasons", |result| Some(result.screening.urgent_reasons.join("; "))));
-    columns.push(column("serious", |result| Some(result.screening.serious)));
-    columns.push(column("serious_reasons", |result| Some(result.screening.serious_reasons.join("; "))));
-    columns.push(column("unreadable", |result| Some(result.screening.unreadable)));
-    for kind in manifest.spans.iter().map(SpanKind::from).filter(|kind| !kind.is_negated()) {
-        columns.push(span_column(kind.to_string(), move |span| span.is(&kind)));
-    }
-    columns.push(span_column("denied", |span| span.negated));
-    columns.push(column("spans", |result| Some(json(&result.screening.spans))));
-    if timing {
-        columns.push(column("tokens", |result| Some(result.timing.as_ref()?.tokens)));
-        columns.push(column("micros", |result| Some(result.timing.as_ref()?.micros)));
-    }
-    columns
 }
 
-/// Four decimals, since an Excel that is set to Spanish reads three as thousands.
-fn score(score: f32) -> String {
-    format!("{score:.4}")
+fn shown(cell: &str, to_terminal: bool) -> String {
+    if to_terminal { printable(cell) } else { cell.into() }
+}
+
+/// A column's width in characters, with room for its filter's button.
+fn width(name: &str) -> u16 {
+    match name {
+        "text" => 60,
+        _ => (name.chars().count() + 4).clamp(20, 40) as u16,
+    }
+}
+
+/// No row is green, which would read as "all is well".
+fn highlight(screening: &Screening) -> Option<Highlight> {
+    match screening {
+        Screening { urgent: true, .. } => Some(Highlight::Red),
+        Screening { serious: true, .. } => Some(Highlight::Orange),
+        Screening { unreadable: true, .. } => Some(Highlight::Grey),
+        _ => None,
+    }
 }

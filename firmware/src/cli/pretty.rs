@@ -1,6 +1,7 @@
 //! A result for people to read. It says what was found, and never that anything is well.
 
 use anstyle::{AnsiColor, Style};
+use tables::{SENDER, TIME};
 
 use super::screened::Screened;
 use super::terminal::{printable, printable_lines};
@@ -13,8 +14,10 @@ const FAINT: Style = Style::new().dimmed();
 
 /// A heading, the message, and a line for each span. Without its colours it still says everything.
 pub fn render(result: &Screened) -> String {
-    let mut heading = vec![paint(Style::new().bold(), &printable(result.id.as_str()))];
-    heading.extend(verdicts(&result.screening));
+    let mut heading = vec![paint(Style::new().bold(), &printable(&result.id.text))];
+    let sent = result.others.iter().filter(|(name, cell)| [SENDER, TIME].contains(&&**name) && !cell.text.is_empty());
+    heading.extend(sent.map(|(_, cell)| paint(FAINT, &printable(&cell.text))));
+    heading.extend(verdicts(&result.screening, result.unreadable_reason.as_deref()));
     heading.extend(
         result.timing.iter().map(|time| paint(FAINT, &format!("{} tokens in {} µs", time.tokens, time.micros))),
     );
@@ -25,7 +28,7 @@ pub fn render(result: &Screened) -> String {
     lines.join("\n") + "\n\n"
 }
 
-fn verdicts(screening: &Screening) -> Vec<String> {
+fn verdicts(screening: &Screening, unreadable_reason: Option<&str>) -> Vec<String> {
     let mut verdicts = Vec::new();
     if screening.urgent {
         verdicts.push(paint(ALARM, &format!(" URGENT: {} ", printable(&screening.urgent_reasons.join(", ")))));
@@ -34,7 +37,8 @@ fn verdicts(screening: &Screening) -> Vec<String> {
         verdicts.push(paint(ALARM, &format!(" SERIOUS: {} ", screening.serious_reasons.join(", "))));
     }
     if screening.unreadable {
-        verdicts.push(paint(WARNING, "UNREADABLE: the model cannot read this language or script, so a person must"));
+        let reason = unreadable_reason.unwrap_or("the model cannot read this language or script, so a person must");
+        verdicts.push(paint(WARNING, &format!("UNREADABLE: {}", printable(reason))));
     }
     let leading = screening.leading_name();
     for (name, flag) in screening.shown_flags() {

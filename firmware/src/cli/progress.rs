@@ -1,6 +1,6 @@
 //! Shows how far a long run has come, on standard error.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -15,21 +15,16 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// `bytes` is the size of all the input, if that is known. Results on the terminal are progress enough.
-    pub fn new(bytes: Option<u64>) -> Self {
-        let template = match bytes {
+    /// `total` is the number of messages, if that is known. Results on the terminal are progress enough.
+    pub fn new(total: Option<u64>, results_show: bool) -> Self {
+        let template = match total {
             Some(_) => "{wide_bar} {percent:>3}%  {msg} messages, {eta} left",
             None => "{spinner} {msg} messages in {elapsed}",
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let bar = ProgressBar::with_draw_target(bytes, ProgressDrawTarget::hidden());
-        let wanted = io::stderr().is_terminal() && !io::stdout().is_terminal();
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
+        let wanted = io::stderr().is_terminal() && !results_show;
         Self { bar: bar.with_style(style).with_finish(ProgressFinish::AndClear), wanted }
-    }
-
-    /// Counts the bytes that are read from `input`.
-    pub fn watch<R: Read + Send>(&self, input: R) -> impl Read + Send + use<R> {
-        self.bar.wrap_read(input)
     }
 
     pub fn set_messages(&self, count: u64) {
@@ -37,6 +32,7 @@ impl Progress {
             if self.bar.is_hidden() {
                 self.bar.set_draw_target(ProgressDrawTarget::stderr());
             }
+            self.bar.set_position(count);
             self.bar.set_message(HumanCount(count).to_string());
         }
     }

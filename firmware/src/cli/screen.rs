@@ -4,21 +4,19 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread::available_parallelism;
-use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueHint, value_parser};
 use engine::DangerSigns;
 
 use super::bundle::BundleOption;
-use super::input::{Failure, Input};
-use super::message::InputMessage;
+use super::input::Input;
 use super::ordered;
-use super::output::{Format, Output};
+use super::output::{Format, OutputOptions};
 use super::progress::Progress;
-use super::screened::{Screened, Timing};
-use super::terminal::{is_closed_pipe, note, report};
-use engine::Engine;
+use super::screener::Screener;
+use super::summary::Summary;
+use super::terminal::{is_closed_pipe, note, report, sum_up};
 
 /// The exit status when some rows were refused and all the others were screened.
 const SOME_ROWS_REFUSED: u8 = 3;
@@ -27,13 +25,15 @@ const EXAMPLES: &str = "\
 Examples:
   tamiz screen --text \"La sertralina me da náuseas\"
   tamiz screen messages.csv --format csv > results.csv
+  tamiz screen reports.xlsx --text-column description --output results.xlsx
+  tamiz screen \"WhatsApp Chat.txt\"
   tail -f inbox.txt | tamiz screen
 
 Exit status:
   0  every message was screened
-  1  a file or the model could not be read, or the results could not be written
+  1  a file or the model could not be read, its column or sheet is unclear, or the results could not be written
   2  the arguments are wrong
-  3  some rows were refused, each with an error; the others were screened";
+  3  some rows were refused, each with an error and a result marked unreadable";
 
 /// Screen messages for side effects, and mark their drugs, reactions and diseases
 ///
@@ -43,9 +43,8 @@ Exit status:
 pub struct Screen {
     #[command(flatten)]
     bundle: BundleOption,
-    /// The form of the results [default: pretty on a terminal, otherwise jsonl]
-    #[arg(long, short)]
-    format: Option<Format>,
+    #[command(flatten)]
+    output: OutputOptions,
     /// Use the thresholds that caught this share of true messages on the dev set, such as 0.95
     #[arg(long, value_name = "SHARE", value_parser = share)]
     recall: Option<f32>,
@@ -71,40 +70,54 @@ fn share(text: &str) -> Result<f32, &'static str> {
 
 impl Screen {
     pub fn run(self) -> Result<ExitCode> {
-        let engine = self.engine()?;
-        let format = self.format.unwrap_or(if io::stdout().is_terminal() { Format::Pretty } else { Format::Jsonl });
+        let format = self.output.format()?;
+        self.output.check_spares(&self.input.paths())?;
+        let screener = self.screener()?;
+        let (sources, mut refused_files) = self.input.open(report);
+        if sources.is_empty() {
+            return Ok(ExitCode::FAILURE);
+        }
+        let mut output = self.output.open(format, screener.manifest(), self.timing, &sources)?;
+        let progress = Progress::new(sources.total(), self.output.is_terminal());
+        let wants_summary = io::stderr().is_terminal() && sources.has_files();
         let threads = self.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
-        let mut output = Output::new(format, engine.manifest(), self.timing)?;
-        let progress = Progress::new(self.input.bytes());
-        let messages = self.input.messages(progress.clone());
-        let mut results = ordered::map(messages, threads, move |message| screen(&engine, message?, self.timing))?;
+        let messages = sources.messages(progress.clone());
+        let mut results = ordered::map(messages, threads, move |message| anyhow::Ok(screener.screen(message?)))?;
 
-        let mut tally = Tally::default();
+        let mut summary = Summary::default();
         let written = results.try_for_each(|result| {
             match result {
                 Ok(result) => {
-                    output.write(&result)?;
-                    tally.add(&result);
-                    progress.set_messages(tally.screened);
+                    result.refusal.iter().for_each(|error| progress.aside(|| report(error)));
+                    output.write(&result, &progress)?;
+                    summary.add(&result);
+                    progress.set_messages(summary.messages);
                 }
-                Err(failure) => progress.aside(|| tally.report(&failure)),
+                Err(error) => {
+                    refused_files += 1;
+                    progress.aside(|| report(&error));
+                }
             }
             io::Result::Ok(())
         });
+        // A workbook that has filled its sheet must still be ended, or none of its rows can be opened.
+        let written = written.and(output.finish());
         progress.finish();
         match written.context("cannot write the results") {
-            Ok(()) => tally.sum_up(format),
+            Ok(()) => close(&summary, format, wants_summary),
             Err(error) if is_closed_pipe(&error) => {}
             Err(error) => return Err(error),
         }
-        Ok(tally.status())
+        Ok(match (refused_files, summary.refused) {
+            (0, 0) => ExitCode::SUCCESS,
+            (0, _) => ExitCode::from(SOME_ROWS_REFUSED),
+            _ => ExitCode::FAILURE,
+        })
     }
 
-    fn engine(&self) -> Result<Engine> {
+    fn screener(&self) -> Result<Screener> {
         let mut engine = self.bundle.load()?;
-        if let Some(path) = &self.danger_signs {
-            engine = engine.with_danger_signs(DangerSigns::open(path)?);
-        }
+        let site_signs = self.danger_signs.as_deref().map(DangerSigns::open).transpose()?;
         if let Some(recall) = self.recall {
             for (flag, point) in engine.aim_for_recall(recall)? {
                 note(format_args!(
@@ -116,55 +129,20 @@ impl Screen {
                 ));
             }
         }
-        Ok(engine)
+        Ok(Screener::new(engine, site_signs, self.timing))
     }
 }
 
-fn screen(engine: &Engine, InputMessage { id, text, origin }: InputMessage, timing: bool) -> Result<Screened, Failure> {
-    let start = Instant::now();
-    let screening = engine.screen(&text).map_err(|error| Failure::Row(anyhow!("{origin}: {error:#}")))?;
-    let timing = timing.then(|| Timing { tokens: screening.tokens, micros: start.elapsed().as_micros() });
-    Ok(Screened { id, text, screening, timing })
-}
-
-#[derive(Default)]
-struct Tally {
-    screened: u64,
-    unflagged: u64,
-    refused_rows: u64,
-    refused_files: u64,
-}
-
-impl Tally {
-    fn add(&mut self, result: &Screened) {
-        self.screened += 1;
-        self.unflagged += u64::from(result.screening.leading_flag().is_some_and(|flag| !flag.flagged));
+/// Says what remains to be said after the last result.
+fn close(summary: &Summary, format: Format, wants_summary: bool) {
+    if wants_summary {
+        sum_up(summary);
     }
-
-    fn report(&mut self, failure: &Failure) {
-        let (error, count) = match failure {
-            Failure::Row(error) => (error, &mut self.refused_rows),
-            Failure::File(error) => (error, &mut self.refused_files),
-        };
-        *count += 1;
-        report(error);
+    if (wants_summary || format == Format::Pretty) && summary.unflagged > 0 {
+        note("a message below the threshold can still report harm; a person should read it too");
     }
-
-    fn sum_up(&self, format: Format) {
-        if format == Format::Pretty && self.unflagged > 0 {
-            note("a message below the threshold can still report harm; a person should read it too");
-        }
-        if self.refused_rows > 0 {
-            let total = self.screened + self.refused_rows;
-            report(&anyhow!("{} of {total} messages could not be screened", self.refused_rows));
-        }
-    }
-
-    fn status(&self) -> ExitCode {
-        match (self.refused_files, self.refused_rows) {
-            (0, 0) => ExitCode::SUCCESS,
-            (0, _) => ExitCode::from(SOME_ROWS_REFUSED),
-            _ => ExitCode::FAILURE,
-        }
+    if summary.refused > 0 {
+        let Summary { refused, messages, .. } = summary;
+        report(&anyhow!("{refused} of {messages} messages could not be screened; their results are marked unreadable"));
     }
 }

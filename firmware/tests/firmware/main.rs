@@ -6,6 +6,7 @@ mod engine;
 mod loading;
 mod model_command;
 mod program;
+mod screen_files;
 mod screen_input;
 mod screen_output;
 mod toy;

@@ -87,7 +87,7 @@ fn a_recall_moves_the_threshold_and_states_the_review_load() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    for format in ["pretty", "jsonl", "csv"] {
+    for format in ["pretty", "jsonl", "csv", "xlsx"] {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
         let run = Run::of(Folder::new().screen_command(&["--format", format, "--text", "nausea"]).stdout(full));
         assert!(run.status == 1 && run.stderr.contains("No space left"), "{}", run.stderr);

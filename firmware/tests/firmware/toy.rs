@@ -45,7 +45,7 @@ pub fn sections() -> Vec<(Tag, Vec<u8>)> {
     let empty = vec![0; 4];
     let mut sections = vec![
         (Tag::MANIFEST, manifest(|_| {})),
-        (Tag::VOCAB, vocab()),
+        (Tag::VOCAB, vocab(&[])),
         (Tag::COMPOUNDS, empty.clone()),
         (Tag::LISTS, empty),
         (Tag::GRAPH, graph()),
@@ -60,6 +60,13 @@ pub fn with_manifest(change: impl FnOnce(&mut Manifest<'static>)) -> Result<Engi
     let mut sections = sections();
     sections[0].1 = manifest(change);
     Engine::from_bytes(bundle(&sections))
+}
+
+/// The toy, whose network fails on the word "glitch", for which it has no embedding.
+pub fn failing_bundle() -> Vec<u8> {
+    let mut sections = sections();
+    sections[1].1 = vocab(&["glitch"]);
+    bundle(&sections)
 }
 
 /// A tagger that reads the scores of `reaction` (0) or of `drug` (1).
@@ -87,9 +94,9 @@ fn manifest(change: impl FnOnce(&mut Manifest<'static>)) -> Vec<u8> {
     postcard::to_slice(&manifest, &mut [0; 1024]).unwrap().to_vec()
 }
 
-fn vocab() -> Vec<u8> {
-    let pieces =
-        BTreeMap::from_iter((0..).zip(PIECES).map(|(id, (text, ..))| (text, Piece { id: TokenId(id), score: 0.0 })));
+fn vocab(more: &[&'static str]) -> Vec<u8> {
+    let texts = PIECES.iter().map(|piece| piece.0).chain(more.iter().copied());
+    let pieces = BTreeMap::from_iter((0..).zip(texts).map(|(id, text)| (text, Piece { id: TokenId(id), score: 0.0 })));
     let (header, mut bytes) =
         (Header { scheme: Scheme::WordPiece, begin: 0, end: 0, unknown: 0, padding: 0 }, Vec::new());
     Vocab::write(header, pieces.iter().map(|(text, piece)| (*text, *piece)), &mut bytes).unwrap();

@@ -32,27 +32,29 @@ pub use written::parse_written;
 /// A row that cannot be read is an error, so no message is ever skipped.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Example>> {
     let path = path.as_ref();
-    let format = if options.format.is_some() { options.format } else { detect::format(path)? };
+    let format = if options.format.is_some() { options.format } else { detect::format(path, options) };
     let mut examples = match format {
         None => table::read(path, None, options)?,
         Some(InputFormat::Text) => table::read(path, Some(tables::Format::Text), options)?,
         Some(InputFormat::Jsonl) => table::read(path, Some(tables::Format::Jsonl), options)?,
         Some(InputFormat::Csv) => table::read(path, Some(tables::Format::Csv), options)?,
         Some(InputFormat::Tsv) => table::read(path, Some(tables::Format::Tsv), options)?,
-        Some(InputFormat::Xlsx) => table::read(path, Some(tables::Format::Xlsx), options)?,
-        Some(InputFormat::Written) => written::read(&Source::open(path)?)?,
-        Some(InputFormat::Conll) => conll::read(&Source::open(path)?)?,
-        Some(InputFormat::Conllu) => conllu::read(&Source::open(path)?)?,
-        Some(InputFormat::Smm4h2019Spans) => span_table::with_texts(&Source::open(path)?)?,
-        Some(InputFormat::Smm4h2022) => smm4h::texts(&Source::open(path)?)?,
+        Some(InputFormat::Xlsx) => table::read(path, Some(tables::Format::Workbook), options)?,
+        Some(InputFormat::Json) => table::read(path, Some(tables::Format::Json), options)?,
+        Some(InputFormat::Whatsapp) => table::read(path, Some(tables::Format::Whatsapp), options)?,
+        Some(InputFormat::Written) => written::read(&Source::read(path, options)?)?,
+        Some(InputFormat::Conll) => conll::read(&Source::read(path, options)?)?,
+        Some(InputFormat::Conllu) => conllu::read(&Source::read(path, options)?)?,
+        Some(InputFormat::Smm4h2019Spans) => span_table::with_texts(&Source::read(path, options)?)?,
+        Some(InputFormat::Smm4h2022) => smm4h::texts(&Source::read(path, options)?)?,
         Some(InputFormat::Brat) => documents::brat(path, options)?,
         Some(InputFormat::Socialdisner) => documents::socialdisner(path, options)?,
     };
     if let Some(file) = &options.labels_file {
-        smm4h::join_labels(&mut examples, &Source::open(file)?, options)?;
+        smm4h::join_labels(&mut examples, &Source::read(file, options)?, options)?;
     }
     if let Some(file) = options.spans_file.as_ref().filter(|file| !file.is_dir()) {
-        span_table::join(&mut examples, &Source::open(file)?)?;
+        span_table::join(&mut examples, &Source::read(file, options)?)?;
     }
     if options.sentences {
         examples = examples.iter().flat_map(sentences).collect();

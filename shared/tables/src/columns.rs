@@ -1,5 +1,6 @@
 //! Finds a column by its name, however that is spelt.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -32,18 +33,65 @@ pub fn fold(name: &str) -> String {
 pub struct Columns {
     names: Arc<[String]>,
     folded: Arc<[String]>,
+    /// The questions that a survey tool writes under its names. They find a column as its name does.
+    questions: Arc<[String]>,
 }
 
 impl Columns {
     pub(crate) fn new(names: impl IntoIterator<Item = String>) -> Self {
-        let names: Arc<[String]> = names.into_iter().map(|name| name.trim().into()).collect();
-        let folded = names.iter().map(|name| if name.len() <= LONGEST_NAME { fold(name) } else { String::new() });
-        Self { folded: folded.collect(), names }
+        let (mut distinct, mut folded, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for (index, name) in names.into_iter().enumerate() {
+            // Files that were joined end to end have a byte-order mark where each began.
+            let name = name.trim_start_matches('\u{feff}').trim();
+            folded.push(fold_name(name));
+            distinct.push(match name {
+                "" => numbered(index),
+                _ if seen.insert(name.to_owned()) => name.to_owned(),
+                _ => format!("{name} ({})", numbered(index)),
+            });
+        }
+        Self { names: distinct.into(), folded: folded.into(), questions: Arc::default() }
     }
 
-    /// The names as the file spells them.
+    pub(crate) fn with_questions(&self, questions: &[String]) -> Self {
+        Self { questions: questions.iter().take(self.names.len()).cloned().collect(), ..self.clone() }
+    }
+
+    /// These columns, and as many without a name as it takes to have `width`.
+    #[cfg(feature = "messages")]
+    pub(crate) fn widened(&self, width: usize) -> Self {
+        let added = self.names.len()..width;
+        Self {
+            names: self.names.iter().cloned().chain(added.clone().map(numbered)).collect(),
+            folded: self.folded.iter().cloned().chain(added.map(|_| String::new())).collect(),
+            questions: self.questions.clone(),
+        }
+    }
+
+    /// The names as the file spells them. A blank one is `column 3`, and a repeated one `notes (column 4)`.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    pub(crate) fn folded(&self) -> &[String] {
+        &self.folded
+    }
+
+    pub(crate) fn is_named(&self, index: usize) -> bool {
+        !self.folded[index].is_empty() || self.names[index] != numbered(index)
+    }
+
+    pub(crate) fn question(&self, index: usize) -> &str {
+        self.questions.get(index).map_or("", String::as_str)
+    }
+
+    /// The column that a user means by `name`. A column without a name also goes by its number, from 1.
+    pub fn named(&self, name: &str) -> Result<Option<usize>> {
+        let exactly = |name: &str| self.names.iter().position(|other| other == name);
+        match exactly(name) {
+            Some(index) => Ok(Some(index)),
+            None => Ok(self.find(&[name])?.or_else(|| exactly(&format!("column {name}")))),
+        }
     }
 
     /// The index of the column that has one of these names, [folded](fold).
@@ -51,7 +99,11 @@ impl Columns {
     /// The first name goes before the others, and its exact spelling before any other. Any further tie is an error.
     pub fn find(&self, names: &[&str]) -> Result<Option<usize>> {
         let Some((&first, others)) = names.split_first() else { return Ok(None) };
-        let mut found: Vec<usize> = (0..self.names.len()).filter(|&index| self.names[index] == first).collect();
+        let is_exact = |&index: &usize| {
+            let rest = self.names[index].strip_prefix(first);
+            rest.is_some_and(|rest| rest.is_empty() || rest == format!(" ({})", numbered(index)))
+        };
+        let mut found: Vec<usize> = (0..self.names.len()).filter(is_exact).collect();
         for names in [&[first], others] {
             if found.is_empty() {
                 found = self.matching(names).collect();
@@ -68,14 +120,24 @@ impl Columns {
     pub(crate) fn matching(&self, names: &[impl AsRef<str>]) -> impl Iterator<Item = usize> {
         let wanted: Vec<String> =
             names.iter().map(|name| fold(name.as_ref())).filter(|name| !name.is_empty()).collect();
-        (0..self.folded.len()).filter(move |&index| wanted.contains(&self.folded[index]))
+        (0..self.folded.len()).filter(move |&index| {
+            wanted.contains(&self.folded[index]) || wanted.contains(&fold_name(self.question(index)))
+        })
     }
+}
+
+pub(crate) fn fold_name(cell: &str) -> String {
+    if cell.len() <= LONGEST_NAME { fold(cell) } else { String::new() }
+}
+
+fn numbered(index: usize) -> String {
+    format!("column {}", index + 1)
 }
 
 impl fmt::Display for Columns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_NAMES: usize = 40;
-        for (index, name) in self.names.iter().filter(|name| !name.is_empty()).enumerate() {
+        for (index, name) in self.names.iter().enumerate() {
             if index == MOST_NAMES {
                 return write!(f, ", …");
             }

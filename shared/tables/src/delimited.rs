@@ -1,18 +1,18 @@
 //! Reads CSV and TSV: finds the separator and the header, and checks each row's width.
 
-use crate::header::{self, DEPTH};
+use crate::error::Note;
+use crate::header::{self, DEPTH, Header};
 use crate::lines::Lines;
-use crate::records::Dialect;
+use crate::records::{DelimitedRow, Dialect};
 use crate::row::filled;
-use crate::{Columns, Fault, Options, Row};
+use crate::{Columns, Fault, Options, Row, RowError};
 
 const SEPARATORS: &[char] = &[',', ';', '\t', '|'];
 
 pub(crate) struct Delimited<'r> {
     lines: Lines<'r>,
     dialect: Dialect,
-    pub columns: Columns,
-    pub header_line: Option<u64>,
+    pub header: Header,
     ragged: bool,
     /// The number of cells in the first row. Some programs end each row, but not the header, with a separator.
     first_width: Option<usize>,
@@ -20,47 +20,70 @@ pub(crate) struct Delimited<'r> {
 
 impl<'r> Delimited<'r> {
     /// A header with an expected name shows the separator. Failing that it is `usual`, or else the likeliest.
-    pub fn new(mut lines: Lines<'r>, usual: Option<char>, options: &Options) -> Result<Self, (u64, Fault)> {
+    pub fn new(mut lines: Lines<'r>, usual: Option<char>, options: &Options) -> Result<Self, RowError> {
         lines.skip_blank();
         let named = options.header.then(|| named_header(&mut lines, options)).flatten();
         let (offset, mut dialect) = named.unwrap_or_else(|| likeliest_layout(&mut lines, usual, options));
-        let (mut names, mut header_line) = (Vec::new(), None);
+        let mut header = Header::none();
         if let Some(record) = dialect.record(&mut lines, offset).filter(|_| options.header) {
             // A header that cannot be read would be taken for a title, and the first row for the header.
             let unreadable = (0..offset).find_map(|line| Some((line, lines.peek(line)?.fault.clone()?)));
-            if let Some((line, fault)) = unreadable.filter(|_| named.is_none()) {
-                return Err((lines.number + line as u64, fault));
+            let own_fault = record.fault.map(|fault| (offset, fault));
+            if let Some((line, fault)) = unreadable.filter(|_| named.is_none()).or(own_fault) {
+                let row = Row::new(lines.number + line as u64, Columns::default(), Vec::new());
+                return Err(RowError::new(row, fault, lines.bytes(line..line + 1)));
             }
-            let line = lines.number + offset as u64;
-            (names, header_line) = (record.cells.map_err(|fault| (line, fault))?, Some(line));
+            dialect.spaced = is_spaced(&record.cells);
+            header = Header::new(lines.number + offset as u64, record.cells, options);
             lines.skip(offset + record.lines);
-            dialect.spaced = is_spaced(&names);
         }
-        let ragged = options.ragged || !options.header;
-        Ok(Self { lines, dialect, columns: Columns::new(names), header_line, ragged, first_width: None })
+        Ok(Self { lines, dialect, header, ragged: options.ragged || !options.header, first_width: None })
     }
 
-    pub fn next(&mut self) -> Option<Result<Row, (u64, Fault)>> {
+    pub fn next(&mut self, notes: &mut Vec<Note>) -> Option<Result<Row, RowError>> {
         loop {
             let (line, record) = (self.lines.number, self.dialect.record(&mut self.lines, 0)?);
-            self.lines.skip(record.lines);
-            if !record.cells.as_ref().is_ok_and(|cells| filled(cells) == 0) {
-                let cells = record.cells.and_then(|cells| self.check_width(cells));
-                return Some(cells.map(|cells| Row::new(line, self.columns.clone(), cells)).map_err(|f| (line, f)));
+            let taken = record.lines;
+            let is_skipped = record.fault.is_none() && filled(&record.cells) == 0;
+            let is_header = !is_skipped && record.is_split() && self.header.absorbs(line, &record.cells, notes);
+            let row = (!is_skipped && !is_header).then(|| self.row(line, record));
+            self.lines.skip(taken);
+            if is_header {
+                self.first_width = None;
             }
+            if row.is_some() {
+                return row;
+            }
+        }
+    }
+
+    fn row(&mut self, line: u64, record: DelimitedRow) -> Result<Row, RowError> {
+        let is_split = record.is_split();
+        let DelimitedRow { cells, fault, lines } = record;
+        let misfit = is_split.then(|| self.check_width(&cells).err()).flatten();
+        let mut row = Row::new(line, self.header.columns.clone(), cells);
+        if !is_split || misfit.is_some() {
+            // The first cell is in its place unless the row is the rest of the one above, which an id does not look like.
+            let is_id = |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.trim().contains(' ');
+            row.cells.truncate(usize::from(fault != Some(Fault::Encoding) && is_id(row.cell(0))));
+        }
+        match fault.or(misfit) {
+            Some(fault) => Err(RowError::new(row, fault, self.lines.bytes(0..lines))),
+            None => Ok(row),
         }
     }
 
     /// A row of another width has a bare separator or line break in a cell, so its message would be cut short.
-    fn check_width(&mut self, cells: Vec<String>) -> Result<Vec<String>, Fault> {
-        let (names, found) = (self.columns.names(), cells.len());
-        let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+    fn check_width(&mut self, cells: &[String]) -> Result<(), Fault> {
+        let (columns, found) = (&self.header.columns, cells.len());
+        let expected = columns.names().len();
+        let named = (0..expected).rfind(|&index| columns.is_named(index)).map_or(0, |last| last + 1);
         let first_width = *self.first_width.get_or_insert(found);
-        let is_padded = found > names.len() && found == first_width && filled(&cells[named..]) == 0;
-        if self.ragged || is_padded || (named..=names.len()).contains(&found) {
-            Ok(cells)
+        let is_padded = found > expected && found == first_width && filled(&cells[named..]) == 0;
+        if self.ragged || is_padded || (named..=expected).contains(&found) {
+            Ok(())
         } else {
-            Err(Fault::Width { found, expected: names.len() })
+            Err(Fault::Width { found, expected })
         }
     }
 }
@@ -84,7 +107,7 @@ fn dialect(separator: Option<char>, options: &Options) -> Dialect {
 }
 
 fn cells_at(lines: &mut Lines<'_>, offset: usize, dialect: Dialect) -> Vec<String> {
-    dialect.record(lines, offset).and_then(|record| record.cells.ok()).unwrap_or_default()
+    dialect.record(lines, offset).and_then(DelimitedRow::sound_cells).unwrap_or_default()
 }
 
 /// The first line that has an expected name. It reads one row beyond that, so a stream is not held up.
@@ -120,8 +143,9 @@ fn likeliest_layout(lines: &mut Lines<'_>, usual: Option<char>, options: &Option
     let mut sample = |dialect: Dialect| {
         let (mut rows, mut offset) = (Vec::new(), 0);
         while let Some(record) = (offset < DEPTH).then(|| dialect.record(lines, offset)).flatten() {
-            rows.extend(record.cells.ok().filter(|cells| filled(cells) > 0).map(|cells| (offset, cells)));
-            offset += record.lines;
+            let next = offset + record.lines;
+            rows.extend(record.sound_cells().filter(|cells| filled(cells) > 0).map(|cells| (offset, cells)));
+            offset = next;
         }
         rows
     };

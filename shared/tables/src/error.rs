@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{MAX_CELLS, MAX_ROW_BYTES};
+use crate::{MAX_CELLS, MAX_ROW_BYTES, Row};
 
 /// Why a row could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl fmt::Display for Fault {
                 "the header has {expected} cells and this row has {found}; \
                  put quotes around a cell that holds a separator or a line break"
             ),
-            Self::Json(reason) => write!(f, "{reason}; write one JSON object on each line"),
+            Self::Json(reason) => write!(f, "{reason}; write each message as one JSON object"),
             Self::Io(reason) => write!(f, "the file cannot be read from here on: {reason}"),
         }
     }
@@ -55,6 +55,17 @@ pub struct RowError {
     pub line: u64,
     /// What is wrong.
     pub fault: Fault,
+    /// The row as it stands in the file. Of one that is too large, only its start.
+    pub bytes: Vec<u8>,
+    /// Those of its cells that are surely in their places, with U+FFFD for what is not text.
+    pub remains: Box<Row>,
+}
+
+impl RowError {
+    /// The table adds the file's name.
+    pub(crate) fn new(remains: Row, fault: Fault, bytes: Vec<u8>) -> Self {
+        Self { file: Arc::default(), line: remains.line, fault, bytes, remains: Box::new(remains) }
+    }
 }
 
 impl fmt::Display for RowError {
@@ -64,3 +75,9 @@ impl fmt::Display for RowError {
 }
 
 impl std::error::Error for RowError {}
+
+/// Something that the reader did at a line, and that the file's owner should know.
+pub(crate) struct Note {
+    pub line: Option<u64>,
+    pub text: String,
+}

@@ -1,7 +1,8 @@
 //! Cuts a stream into lines of bounded length, with lookahead.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -18,11 +19,42 @@ pub(crate) struct Line {
     pub after: &'static str,
     /// What is wrong with it. `text` then serves only to find where its row ends.
     pub fault: Option<Fault>,
+    /// Its bytes, where `text` does not have them.
+    raw: Option<Vec<u8>>,
+}
+
+impl Line {
+    /// `transcoded` says that the bytes come from a decoder, which writes U+FFFD for what it cannot read.
+    pub fn new(bytes: Vec<u8>, after: &'static str, transcoded: bool) -> Self {
+        if bytes.len() > MAX_ROW_BYTES {
+            return Self { text: String::new(), after, fault: Some(Fault::TooLarge), raw: Some(bytes) };
+        }
+        let is_wide = is_wide(&bytes);
+        let (text, raw) = match String::from_utf8(bytes) {
+            Ok(text) => (text, None),
+            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(error.into_bytes())),
+        };
+        let was_replaced = transcoded && text.contains(char::REPLACEMENT_CHARACTER);
+        Self { text, after, fault: (raw.is_some() || is_wide || was_replaced).then_some(Fault::Encoding), raw }
+    }
+
+    pub fn failed(error: &io::Error) -> Self {
+        Self { text: String::new(), after: "", fault: Some(Fault::Io(error.to_string())), raw: None }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.raw.as_deref().unwrap_or(self.text.as_bytes())
+    }
+}
+
+/// UTF-16 without its mark passes for UTF-8, with a zero beside each letter.
+pub(crate) fn is_wide(bytes: &[u8]) -> bool {
+    bytes.iter().filter(|&&byte| byte == 0).count() * 3 > bytes.len()
 }
 
 pub(crate) struct Lines<'r> {
     input: Box<dyn BufRead + Send + 'r>,
-    transcoded: bool,
+    pub transcoded: bool,
     ahead: VecDeque<Line>,
     /// The number of the first line that has not been taken.
     pub number: u64,
@@ -54,7 +86,7 @@ impl<'r> Lines<'r> {
         while self.ahead.len() <= offset && !self.finished {
             let line = self.read().unwrap_or_else(|error| {
                 self.finished = true;
-                Some(Line { text: String::new(), after: "", fault: Some(Fault::Io(error.to_string())) })
+                Some(Line::failed(&error))
             });
             self.ahead.push_back(line?);
         }
@@ -68,11 +100,23 @@ impl<'r> Lines<'r> {
     }
 
     /// Takes the next line that is not blank, with its number.
-    pub fn next_filled(&mut self) -> Option<(u64, Result<String, Fault>)> {
+    pub fn next_filled(&mut self) -> Option<(u64, Line)> {
         self.skip_blank();
-        let Line { text, fault, .. } = self.ahead.pop_front()?;
+        let line = self.ahead.pop_front()?;
         self.number += 1;
-        Some((self.number - 1, fault.map_or(Ok(text), Err)))
+        Some((self.number - 1, line))
+    }
+
+    /// The bytes of lines that have been peeked at.
+    pub fn bytes(&self, offsets: Range<usize>) -> Vec<u8> {
+        self.ahead.range(offsets).map(Line::bytes).collect::<Vec<_>>().join(&b'\n')
+    }
+
+    /// All that has not been taken, as a stream again.
+    pub fn into_stream(self) -> impl BufRead + Send + 'r {
+        let mut peeked = self.bytes(0..self.ahead.len());
+        peeked.extend(Some(self.ending).filter(|&ending| ending != 0));
+        Cursor::new(peeked).chain(self.input)
     }
 
     pub fn skip_blank(&mut self) {
@@ -95,7 +139,7 @@ impl<'r> Lines<'r> {
             let part = self.read_part(&mut bytes)?;
             if bytes.len() > MAX_ROW_BYTES {
                 self.in_long_line = part == TextPart::Unfinished;
-                return Ok(Some(Line { text: String::new(), after, fault: Some(Fault::TooLarge) }));
+                return Ok(Some(Line::new(bytes, after, self.transcoded)));
             }
             match part {
                 TextPart::Unfinished => {}
@@ -103,7 +147,7 @@ impl<'r> Lines<'r> {
                     self.finished = true;
                     return Ok(None);
                 }
-                _ => return Ok(Some(self.line(bytes, after))),
+                _ => return Ok(Some(Line::new(bytes, after, self.transcoded))),
             }
         }
     }
@@ -122,17 +166,6 @@ impl<'r> Lines<'r> {
             None => TextPart::Unfinished,
         })
     }
-
-    fn line(&self, bytes: Vec<u8>, after: &'static str) -> Line {
-        // UTF-16 without its mark passes for UTF-8, with a zero beside each letter.
-        let is_wide = bytes.iter().filter(|&&byte| byte == 0).count() * 3 > bytes.len();
-        let (text, valid) = match String::from_utf8(bytes) {
-            Ok(text) => (text, true),
-            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), false),
-        };
-        let was_replaced = self.transcoded && text.contains(char::REPLACEMENT_CHARACTER);
-        Line { text, after, fault: (!valid || is_wide || was_replaced).then_some(Fault::Encoding) }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -144,8 +177,13 @@ enum TextPart {
 
 /// A whole file of UTF-8 or UTF-16 as text, without its byte-order mark. Line endings stay as they are.
 pub fn read_to_string(path: &Path) -> Result<String> {
+    read_to_string_as(path, None)
+}
+
+/// Like [`read_to_string`], with the encoding of a file that has no byte-order mark.
+pub fn read_to_string_as(path: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    match UTF_8.decode(&bytes) {
+    match encoding.unwrap_or(UTF_8).decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         (_, _, true) => Err(anyhow!("{}: {}", path.display(), Fault::Encoding)),
     }

@@ -8,17 +8,23 @@ use crate::TEXT_NAMES;
 
 /// A file's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "messages", derive(clap::ValueEnum))]
 pub enum Format {
     /// A message on each line.
     Text,
     /// A JSON object on each line.
     Jsonl,
+    /// A JSON array of objects, or objects that take several lines each.
+    Json,
     /// Cells between commas, semicolons, tabs or bars, whichever the file uses.
     Csv,
-    /// The same, but tabs unless the header shows otherwise. With tabs, a quote is text unless it encloses one cell.
+    /// Cells between tabs, unless the header shows otherwise.
     Tsv,
-    /// An Excel workbook. It needs the feature `xlsx`.
-    Xlsx,
+    /// A workbook: xlsx, xls or ods.
+    #[cfg_attr(feature = "messages", value(name = "xlsx"))]
+    Workbook,
+    /// A chat as WhatsApp exports it.
+    Whatsapp,
 }
 
 impl Format {
@@ -28,7 +34,7 @@ impl Format {
             "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
             "csv" => Some(Self::Csv),
             "tsv" | "tab" => Some(Self::Tsv),
-            "xlsx" | "xlsm" | "xls" | "ods" => Some(Self::Xlsx),
+            "xlsx" | "xlsm" | "xls" | "ods" => Some(Self::Workbook),
             _ => None,
         }
     }
@@ -37,7 +43,7 @@ impl Format {
 /// How to read a file. The default suits a file of messages.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// The format. Without it the name's extension decides, or else the first line.
+    /// The format. Without it the name's extension decides, or else the first line. A workbook needs neither.
     pub format: Option<Format>,
     /// The encoding of a file that has no byte-order mark. Without it, UTF-8.
     pub encoding: Option<&'static Encoding>,

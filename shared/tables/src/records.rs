@@ -22,8 +22,21 @@ pub(crate) struct Dialect {
 
 /// A row's cells, and the number of lines that it takes.
 pub(crate) struct DelimitedRow {
-    pub cells: Result<Vec<String>, Fault>,
+    /// With a fault, those that came before it.
+    pub cells: Vec<String>,
+    pub fault: Option<Fault>,
     pub lines: usize,
+}
+
+impl DelimitedRow {
+    /// Whether `cells` has all of the row.
+    pub fn is_split(&self) -> bool {
+        matches!(self.fault, None | Some(Fault::Encoding)) && !self.cells.is_empty()
+    }
+
+    pub fn sound_cells(self) -> Option<Vec<String>> {
+        self.fault.is_none().then_some(self.cells)
+    }
 }
 
 /// A place in the lookahead.
@@ -47,13 +60,13 @@ impl Dialect {
     /// The record that begins `offset` lines ahead.
     pub fn record(self, lines: &mut Lines<'_>, offset: usize) -> Option<DelimitedRow> {
         let mut at = LineCursor { line: offset, byte: 0, spent: 0 };
-        let cells = self.cells(lines, &mut at)?;
+        let mut cells = Vec::new();
+        let broken = self.split(lines, &mut at, &mut cells)?.err();
         let fault = (offset..=at.line).find_map(|line| lines.peek(line)?.fault.clone());
-        Some(DelimitedRow { cells: fault.map_or(cells, Err), lines: at.line + 1 - offset })
+        Some(DelimitedRow { cells, fault: fault.or(broken), lines: at.line + 1 - offset })
     }
 
-    fn cells(self, lines: &mut Lines<'_>, at: &mut LineCursor) -> Option<Result<Vec<String>, Fault>> {
-        let mut cells = Vec::new();
+    fn split(self, lines: &mut Lines<'_>, at: &mut LineCursor, cells: &mut Vec<String>) -> Option<Result<(), Fault>> {
         while cells.len() < MAX_CELLS {
             let rest = &lines.peek(at.line)?.text[at.byte..];
             let padding = if self.spaced { rest.len() - rest.trim_start_matches(' ').len() } else { 0 };
@@ -73,7 +86,7 @@ impl Dialect {
                 Quoted::Broken(fault) => return Some(Err(fault)),
             }
             if at.byte == lines.peek(at.line)?.text.len() {
-                return Some(Ok(cells));
+                return Some(Ok(()));
             }
             at.byte += 1;
         }

@@ -1,8 +1,8 @@
 //! One row of a file, whatever its format.
 
-use crate::Columns;
+use crate::{Columns, Kind, Value};
 
-/// A line of text, a JSON object, or a row of a table.
+/// A line of text, a chat's message, a JSON object, or a row of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
     /// The line on which it begins, from 1.
@@ -11,15 +11,15 @@ pub struct Row {
     pub columns: Columns,
     /// Its cells. JSON's `null` is empty, and any other value but a string is as it was written.
     pub cells: Vec<String>,
-    /// In JSON Lines, the whole line, for reading with `serde_json`.
+    /// In JSON, the whole object, for reading with `serde_json`.
     pub json: Option<String>,
-    /// The cells that are JSON numbers, booleans, arrays or objects.
-    pub(crate) literals: Vec<usize>,
+    /// What each cell is. It is empty in a format that has only text.
+    pub(crate) kinds: Vec<Kind>,
 }
 
 impl Row {
     pub(crate) fn new(line: u64, columns: Columns, cells: Vec<String>) -> Self {
-        Self { line, columns, cells, json: None, literals: Vec::new() }
+        Self { line, columns, cells, json: None, kinds: Vec::new() }
     }
 
     /// The cell at `index`, or an empty one if the row is shorter.
@@ -27,14 +27,19 @@ impl Row {
         self.cells.get(index).map_or("", String::as_str)
     }
 
-    /// The cell under this name, if exactly one column [has it](Columns::find).
+    /// The cell under this name, if a column [has it](Columns::named).
     pub fn get(&self, name: &str) -> Option<&str> {
-        Some(self.cell(self.columns.find(&[name]).ok()??))
+        Some(self.cell(self.columns.named(name).ok()??))
     }
 
-    /// Whether the cell at `index` is a JSON number, boolean, array or object.
-    pub fn is_literal(&self, index: usize) -> bool {
-        self.literals.contains(&index)
+    /// What the cell at `index` is.
+    pub fn kind(&self, index: usize) -> Kind {
+        self.kinds.get(index).filter(|_| index < self.cells.len()).copied().unwrap_or_default()
+    }
+
+    /// The cell at `index`, with its kind.
+    pub fn value(&self, index: usize) -> Value {
+        Value { text: self.cell(index).into(), kind: self.kind(index) }
     }
 }
 

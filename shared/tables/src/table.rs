@@ -1,28 +1,40 @@
 //! Opens a file in any of the formats, and gives its rows.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::chat::Chat;
 use crate::delimited::{self, Delimited};
-use crate::lines::Lines;
-use crate::{Columns, Format, Options, Row, RowError, json};
+use crate::error::Note;
+use crate::json::{self, Document};
+use crate::lines::{Line, Lines};
+use crate::{Columns, Format, Options, Row, RowError, is_chat_line};
 
-/// An iterator over a file's rows. It skips empty ones, and goes on after a malformed one.
+/// How an xlsx or ods file begins, as any zip file does, and how an xls file does.
+const WORKBOOK_STARTS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
+
+/// How PDF, RTF and gzip files begin.
+const OTHER_STARTS: [&[u8]; 3] = [b"%PDF-", b"{\\rtf", b"\x1f\x8b\x08"];
+
+/// An iterator over a file's rows. It skips empty ones and further headers, and goes on after a malformed one.
 pub struct Table<'r> {
     name: Arc<str>,
     format: Format,
     source: RowSource<'r>,
+    notes: Vec<Note>,
 }
 
 enum RowSource<'r> {
     Text(Lines<'r>, Columns),
-    Json(Lines<'r>),
+    JsonLines(Lines<'r>),
+    JsonDocument(Document<'r>),
     Delimited(Delimited<'r>),
-    #[cfg(feature = "xlsx")]
+    Chat(Chat<'r>),
+    #[cfg(feature = "workbooks")]
     Sheet(crate::workbook::Sheet),
 }
 
@@ -36,38 +48,34 @@ impl<'r> Table<'r> {
     /// Reads a stream up to its first row. Errors call it `name`.
     pub fn read(name: &str, input: impl Read + Send + 'r, options: &Options) -> Result<Self> {
         let cannot_read = || format!("cannot read {name}");
-        let format = options.format.or_else(|| Format::of(Path::new(name)));
-        if format == Some(Format::Xlsx) {
-            return Ok(Self {
-                name: name.into(),
-                format: Format::Xlsx,
-                source: sheet(input, options).with_context(cannot_read)?,
-            });
+        let (mut input, mut notes) = (BufReader::new(input), Vec::new());
+        let start = input.fill_buf().with_context(cannot_read)?;
+        if WORKBOOK_STARTS.iter().any(|magic| start.starts_with(magic)) {
+            let source = sheet(input, options, &mut notes).with_context(cannot_read)?;
+            return Ok(Self { name: name.into(), format: Format::Workbook, source, notes });
         }
-        let mut lines = Lines::new(input, options.encoding).with_context(cannot_read)?;
-        lines.skip_blank();
-        let first = lines.peek(0).map_or(String::new(), |line| line.text.trim().into());
-        if ["PK\x03\x04", "%PDF-", "{\\rtf", "\x1f\u{fffd}\x08"].iter().any(|magic| first.starts_with(magic)) {
-            bail!("{name} is not a plain text file; unpack it, or save its messages as \"CSV UTF-8\"");
-        }
-        let is_document = first == "[" || first == "{" || first.starts_with("[{");
-        let format = format.unwrap_or_else(|| match () {
-            () if is_document || first.starts_with("{\"") || json::row(0, &first).is_ok() => Format::Jsonl,
-            () if delimited::begins_with_header(&mut lines, options) => Format::Csv,
-            () => Format::Text,
-        });
+        ensure!(
+            !OTHER_STARTS.iter().any(|magic| start.starts_with(magic)),
+            "{name} is not a plain text file; unpack it, or save its messages as \"CSV UTF-8\""
+        );
+        // A terminal gives the end of its input only once.
+        let most = if start.is_empty() { 0 } else { u64::MAX };
+        let mut lines = Lines::new(input.take(most), options.encoding).with_context(cannot_read)?;
+        let format = settle_format(options.format.or_else(|| Format::of(Path::new(name))), &mut lines, options);
         let source = match format {
             Format::Text => RowSource::Text(lines, Columns::new(["text".into()])),
-            Format::Jsonl if is_document => {
-                bail!("{name} is one JSON document; write one object on each line, as `jq -c '.[]'` does for an array")
-            }
-            Format::Jsonl => RowSource::Json(lines),
-            _ => {
+            Format::Jsonl => RowSource::JsonLines(lines),
+            Format::Json => RowSource::JsonDocument(Document::new(lines)),
+            Format::Whatsapp => RowSource::Chat(Chat::new(lines)),
+            Format::Csv | Format::Tsv => {
                 let table = Delimited::new(lines, (format == Format::Tsv).then_some('\t'), options);
-                RowSource::Delimited(table.map_err(|(line, fault)| RowError { file: name.into(), line, fault })?)
+                RowSource::Delimited(table.map_err(|error| RowError { file: name.into(), ..error })?)
+            }
+            Format::Workbook => {
+                bail!("{name} is not a workbook inside; save it again as .xlsx, or if it is text, name it .csv")
             }
         };
-        Ok(Self { name: name.into(), format, source })
+        Ok(Self { name: name.into(), format, source, notes })
     }
 
     /// The name that its errors give.
@@ -80,25 +88,61 @@ impl<'r> Table<'r> {
         self.format
     }
 
-    /// The header and its line. Text, JSON Lines and an empty file have none; each [`Row`] has its own columns.
+    /// The columns that the next row is under, and the first header's line. Only a table with a header has them.
     pub fn header(&self) -> Option<(&Columns, u64)> {
-        match &self.source {
-            RowSource::Text(..) | RowSource::Json(_) => None,
-            RowSource::Delimited(table) => Some((&table.columns, table.header_line?)),
-            #[cfg(feature = "xlsx")]
-            RowSource::Sheet(sheet) => Some((&sheet.columns, sheet.header_line?)),
-        }
+        let header = match &self.source {
+            RowSource::Delimited(table) => &table.header,
+            #[cfg(feature = "workbooks")]
+            RowSource::Sheet(sheet) => &sheet.header,
+            _ => return None,
+        };
+        Some((&header.columns, header.line?))
+    }
+
+    /// What the file's owner should know of the reading so far, such as which sheet it took. Each note is given once.
+    pub fn take_notes(&mut self) -> impl Iterator<Item = String> {
+        self.notes.drain(..).map(|Note { line, text }| match line {
+            Some(line) => format!("{}:{line}: {text}", self.name),
+            None => format!("{}: {text}", self.name),
+        })
     }
 }
 
-#[cfg(feature = "xlsx")]
-fn sheet<'r>(input: impl Read, options: &Options) -> Result<RowSource<'r>> {
-    crate::workbook::read(input, options).map(RowSource::Sheet)
+/// The format of a text file. Only its first line is read, so that a stream is not held up.
+fn settle_format(named: Option<Format>, lines: &mut Lines<'_>, options: &Options) -> Format {
+    lines.skip_blank();
+    let Some(first) = lines.peek(0) else { return named.unwrap_or(Format::Text) };
+    let signs: Vec<u8> = first.bytes().iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
+    let begins_array = matches!(signs[..], [b'['] | [b'[', b']' | b'{'] | [b'[', b'{', b'"']);
+    let begins_object = matches!(signs[..], [b'{'] | [b'{', b'}'] | [b'{', b'"', _]);
+    let goes_on = begins_object && first.text.trim_end().ends_with(['{', '[', ',']);
+    match named {
+        Some(Format::Jsonl) if signs.starts_with(b"[") || goes_on => Format::Json,
+        Some(format) => format,
+        None if begins_array || goes_on => Format::Json,
+        None if begins_object => Format::Jsonl,
+        None if is_chat_line(&first.text) => Format::Whatsapp,
+        None if delimited::begins_with_header(lines, options) => Format::Csv,
+        None => Format::Text,
+    }
 }
 
-#[cfg(not(feature = "xlsx"))]
-fn sheet<'r>(_: impl Read, _: &Options) -> Result<RowSource<'r>> {
-    bail!("it is a workbook; save it as \"CSV UTF-8\"")
+#[cfg(feature = "workbooks")]
+fn sheet<'r>(input: impl Read, options: &Options, notes: &mut Vec<Note>) -> Result<RowSource<'r>> {
+    crate::workbook::Sheet::read(input, options, notes).map(RowSource::Sheet)
+}
+
+#[cfg(not(feature = "workbooks"))]
+fn sheet<'r>(_: impl Read, _: &Options, _: &mut Vec<Note>) -> Result<RowSource<'r>> {
+    bail!("it is not a plain text file; save it as \"CSV UTF-8\"")
+}
+
+fn text_row(number: u64, line: Line, columns: &Columns) -> Result<Row, RowError> {
+    let row = |text| Row::new(number, columns.clone(), vec![text]);
+    match &line.fault {
+        Some(fault) => Err(RowError::new(row(line.text.clone()), fault.clone(), line.bytes().into())),
+        None => Ok(row(line.text)),
+    }
 }
 
 impl Iterator for Table<'_> {
@@ -107,17 +151,15 @@ impl Iterator for Table<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let row = match &mut self.source {
             RowSource::Text(lines, columns) => {
-                let (line, text) = lines.next_filled()?;
-                text.map(|text| Row::new(line, columns.clone(), vec![text])).map_err(|fault| (line, fault))
+                lines.next_filled().map(|(number, line)| text_row(number, line, columns))
             }
-            RowSource::Json(lines) => {
-                let (line, text) = lines.next_filled()?;
-                text.and_then(|text| json::row(line, &text)).map_err(|fault| (line, fault))
-            }
-            RowSource::Delimited(table) => table.next()?,
-            #[cfg(feature = "xlsx")]
-            RowSource::Sheet(sheet) => Ok(sheet.rows.next()?),
+            RowSource::JsonLines(lines) => lines.next_filled().map(|(number, line)| json::row(number, &line)),
+            RowSource::JsonDocument(document) => document.next().map(|(number, item)| json::row(number, &item)),
+            RowSource::Delimited(table) => table.next(&mut self.notes),
+            RowSource::Chat(chat) => chat.next(&mut self.notes),
+            #[cfg(feature = "workbooks")]
+            RowSource::Sheet(sheet) => sheet.next(&mut self.notes),
         };
-        Some(row.map_err(|(line, fault)| RowError { file: self.name.clone(), line, fault }))
+        Some(row?.map_err(|error| RowError { file: self.name.clone(), ..error }))
     }
 }

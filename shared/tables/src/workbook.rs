@@ -1,82 +1,131 @@
-//! Reads a sheet of an Excel workbook.
+//! Reads a sheet of a workbook, a row at a time.
 
-use std::io::{Cursor, Read};
+mod book;
+mod cells;
+mod limits;
+mod rows;
 
-use anyhow::{Context, Result, bail};
-use calamine::{Data, Reader, SheetVisible, Xlsx};
+use std::io::Read;
 
-use crate::header::{self, DEPTH};
+use anyhow::{Context, Result, anyhow, bail};
+use self_cell::{MutBorrow, self_cell};
+
+use self::book::{Book, DAMAGED};
+use self::rows::Rows;
+use crate::error::Note;
+use crate::header::{self, DEPTH, Header};
 use crate::row::filled;
-use crate::{Columns, Options, Row, fold};
+use crate::{Fault, Options, Row, RowError, fold};
 
-/// A workbook is a zip file, which cannot be streamed.
-const MAX_BYTES: u64 = 256 << 20;
+/// A sheet of one column and no more rows than this is taken for remarks, if another sheet has an expected header.
+const MOST_REMARKS: usize = 5;
+
+self_cell!(
+    struct OwnedRows {
+        owner: MutBorrow<Book>,
+        #[not_covariant]
+        dependent: Rows,
+    }
+);
 
 pub(crate) struct Sheet {
-    name: String,
-    pub columns: Columns,
-    pub header_line: Option<u64>,
-    /// Whether the header has an expected name.
-    known: bool,
-    pub rows: std::vec::IntoIter<Row>,
-}
-
-/// The sheet that the options name, or else the one with an expected header, or else the only one with rows.
-pub(crate) fn read(input: impl Read, options: &Options) -> Result<Sheet> {
-    let mut bytes = Vec::new();
-    if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        bail!("the workbook is larger than {} MiB; save it as \"CSV UTF-8\"", MAX_BYTES >> 20);
-    }
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).context("it is not an .xlsx workbook; save it as one again")?;
-    let mut sheets = Vec::new();
-    for sheet in workbook.sheets_metadata().to_vec() {
-        let visible = sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet;
-        if options.sheet.as_ref().map_or(visible, |wanted| fold(wanted) == fold(&sheet.name)) {
-            let range = workbook.worksheet_range(&sheet.name)?;
-            let first_line = range.start().map_or(1, |(row, _)| u64::from(row) + 1);
-            let rows = range.rows().map(|row| row.iter().map(text).collect()).collect();
-            sheets.push(Sheet::new(sheet.name, rows, first_line, options));
-        }
-    }
-    if sheets.iter().any(|sheet| sheet.rows.len() > 0) {
-        sheets.retain(|sheet| sheet.rows.len() > 0);
-    }
-    if sheets.iter().any(|sheet| sheet.known) {
-        sheets.retain(|sheet| sheet.known);
-    }
-    if let [one, other, ..] = &sheets[..] {
-        bail!("the sheets {:?} and {:?} both hold a table; save the one to read by itself", one.name, other.name);
-    }
-    sheets.pop().with_context(|| format!("it has no such sheet; its sheets are {:?}", workbook.sheet_names()))
+    rows: OwnedRows,
+    pub header: Header,
+    /// Without a header, rows are at least as wide as the first.
+    least_width: Option<usize>,
 }
 
 impl Sheet {
-    fn new(name: String, rows: Vec<Vec<String>>, first_line: u64, options: &Options) -> Self {
-        let top = &rows[..rows.len().min(DEPTH)];
-        let named = (0..top.len()).find(|&index| {
-            let below = top[index + 1..].iter().find(|cells| filled(cells) > 0);
-            let above = top[..index].last();
-            header::is_header(above.map_or(&[], |c| c), &top[index], below.map_or(&[], |c| c), &options.expected)
-        });
-        let header = named.unwrap_or_else(|| header::first_full_row(top.iter().map(|cells| &cells[..])));
-        let mut rows = (first_line..).zip(rows);
-        let (header_line, names) = options.header.then(|| rows.nth(header)).flatten().unzip();
-        let columns = Columns::new(names.unwrap_or_default());
-        let rows =
-            rows.filter(|(_, cells)| filled(cells) > 0).map(|(line, cells)| Row::new(line, columns.clone(), cells));
-        let rows = rows.collect::<Vec<_>>().into_iter();
-        Self { name, columns, header_line, known: named.is_some(), rows }
+    /// The sheet that the options name, or else the only one that holds a table.
+    pub fn read(input: impl Read, options: &Options, notes: &mut Vec<Note>) -> Result<Self> {
+        let mut book = Book::open(input)?;
+        let top = match &options.sheet {
+            Some(wanted) => Top::read(named_sheet(&book, wanted)?, &mut book, options)?,
+            None => only_table(&mut book, options, notes)?,
+        };
+        let mut rows = OwnedRows::try_new(MutBorrow::new(book), |book| Rows::new(book.borrow_mut(), &top.name))?;
+        let names = options.header.then(|| rows.with_dependent_mut(|_, rows| rows.nth(top.header))).flatten();
+        let names = names.transpose().map_err(|error| anyhow!("in its header, {}", error.fault))?;
+        let header = names.map_or_else(Header::none, |row| Header::new(row.line, row.cells, options));
+        Ok(Self { rows, header, least_width: None })
+    }
+
+    pub fn next(&mut self, notes: &mut Vec<Note>) -> Option<Result<Row, RowError>> {
+        loop {
+            let mut row = match self.rows.with_dependent_mut(|_, rows| rows.next())? {
+                Ok(row) => row,
+                Err(mut error) => {
+                    error.remains.columns = self.header.columns.clone();
+                    return Some(Err(error));
+                }
+            };
+            if self.header.line.is_none() {
+                let width = *self.least_width.get_or_insert(row.cells.len());
+                row.cells.resize(width.max(row.cells.len()), String::new());
+            }
+            if !self.header.absorbs(row.line, &row.cells, notes) {
+                return Some(Ok(Row { columns: self.header.columns.clone(), ..row }));
+            }
+        }
     }
 }
 
-fn text(cell: &Data) -> String {
-    match cell {
-        Data::DateTime(moment) if moment.is_datetime() => match moment.to_ymd_hms_milli() {
-            (year, month, day, 0, 0, 0, _) => format!("{year:04}-{month:02}-{day:02}"),
-            (year, month, day, hour, minute, second, _) => {
-                format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-            }
-        },
-        _ => cell.to_string(),
+fn named_sheet(book: &Book, wanted: &str) -> Result<String> {
+    let names: Vec<&String> = book.sheets().iter().map(|sheet| &sheet.name).collect();
+    let alike = || names.iter().find(|name| fold(name) == fold(wanted));
+    let found = names.iter().find(|name| **name == wanted).or_else(alike).map(|name| name.to_string());
+    found.with_context(|| format!("it has no sheet {wanted:?}; its sheets are {names:?}\nname one with --sheet"))
+}
+
+fn only_table(book: &mut Book, options: &Options, notes: &mut Vec<Note>) -> Result<Top> {
+    let sheets = book.visible_sheets().into_iter().map(|name| Top::read(name, book, options));
+    let mut tables = sheets.collect::<Result<Vec<Top>>>()?;
+    let has_several = tables.len() > 1;
+    if tables.iter().any(|top| top.rows_below > 0) {
+        tables.retain(|top| top.rows_below > 0);
+    }
+    if tables.iter().any(|top| top.is_known) {
+        tables.retain(|top| top.is_known || top.width > 1 || top.rows_below > MOST_REMARKS);
+    }
+    if tables.len() > 1 && tables[0].rows_below > 0 {
+        let names: Vec<&String> = tables.iter().map(|top| &top.name).collect();
+        bail!("each of the sheets {names:?} holds a table\nname the one to read, as in --sheet {:?}", names[0]);
+    }
+    let top = tables.into_iter().next().context("it has no visible sheet; name a hidden one with --sheet")?;
+    let text = format!("only the sheet {:?} is read; name another with --sheet", top.name);
+    notes.extend(has_several.then_some(Note { line: None, text }));
+    Ok(top)
+}
+
+/// What a sheet's first rows show.
+struct Top {
+    name: String,
+    /// The header's place among the rows that are not empty.
+    header: usize,
+    /// Whether the header has an expected name.
+    is_known: bool,
+    /// How many of the first rows are below the header.
+    rows_below: usize,
+    /// The most cells that one of them fills.
+    width: usize,
+}
+
+impl Top {
+    fn read(name: String, book: &mut Book, options: &Options) -> Result<Self> {
+        let rows = Rows::new(book, &name)?.take(DEPTH).map(|row| match row {
+            Ok(row) => Ok(row),
+            Err(RowError { fault: Fault::Io(cause), .. }) => Err(anyhow!(cause).context(DAMAGED)),
+            Err(error) => Ok(*error.remains),
+        });
+        let rows = rows.collect::<Result<Vec<Row>>>()?;
+        let named = (0..rows.len()).find(|&index| {
+            let above = rows[..index].last().filter(|above| above.line + 1 == rows[index].line);
+            let [above, below] = [above, rows.get(index + 1)].map(|row| row.map_or(&[][..], |row| &row.cells));
+            header::is_header(above, &rows[index].cells, below, &options.expected)
+        });
+        let header = named.unwrap_or_else(|| header::first_full_row(rows.iter().map(|row| &row.cells[..])));
+        let rows_below = if options.header { rows.len().saturating_sub(header + 1) } else { rows.len() };
+        let width = rows.iter().map(|row| filled(&row.cells)).max().unwrap_or(0);
+        Ok(Self { name, header, is_known: named.is_some(), rows_below, width })
     }
 }

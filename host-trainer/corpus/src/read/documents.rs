@@ -23,9 +23,9 @@ pub fn is_brat(path: &Path) -> bool {
 pub fn brat(path: &Path, options: &ReadOptions) -> Result<Vec<Example>> {
     let (mut annotated, mut bare) = (Vec::new(), Vec::new());
     for file in text_files(path)? {
-        let mut example = document(&file)?;
+        let mut example = document(&file, options)?;
         if let Some(annotations) = annotations_of(&file, options.spans_file.as_deref()) {
-            mark_entities(&mut example, &Source::open(&annotations)?)?;
+            mark_entities(&mut example, &Source::read(&annotations, options)?)?;
             annotated.push(example);
         } else {
             bare.push(example);
@@ -43,10 +43,10 @@ pub fn socialdisner(path: &Path, options: &ReadOptions) -> Result<Vec<Example>> 
     if options.spans_file.as_ref().is_some_and(|spans| spans.is_dir()) {
         return brat(path, options);
     }
-    let mut examples = text_files(path)?.iter().map(|file| document(file)).collect::<Result<Vec<_>>>()?;
+    let mut examples = text_files(path)?.iter().map(|file| document(file, options)).collect::<Result<Vec<_>>>()?;
     let table = ["mentions.tsv", "../mentions.tsv", "../../mentions.tsv"].map(|name| path.join(name));
     if let Some(table) = table.iter().find(|table| options.spans_file.is_none() && table.is_file()) {
-        span_table::join_any(&mut examples, &Source::open(table)?)?;
+        span_table::join_any(&mut examples, &Source::read(table, options)?)?;
     }
     Ok(examples)
 }
@@ -82,8 +82,8 @@ fn annotations_of(text: &Path, folder: Option<&Path>) -> Option<PathBuf> {
     places.into_iter().find(|place| place.is_file())
 }
 
-fn document(file: &Path) -> Result<Example> {
-    let source = Source::open(file)?;
+fn document(file: &Path, options: &ReadOptions) -> Result<Example> {
+    let source = Source::read(file, options)?;
     let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     Ok(Example { id, ..example_at(&Origin { file: source.path, line: 1 }, source.text.trim_end()) })
 }

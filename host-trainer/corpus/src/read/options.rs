@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use tables::{MessageOptions, one_or_many};
 
 /// The layout of a file of messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -11,12 +11,16 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub enum InputFormat {
     /// One JSON object a line
     Jsonl,
+    /// A JSON array of objects
+    Json,
     /// A table with a header
     Csv,
     /// A table with a header and tabs
     Tsv,
-    /// An Excel workbook
+    /// A workbook: xlsx, xls or ods
     Xlsx,
+    /// A chat as WhatsApp exports it
+    Whatsapp,
     /// One unlabelled message a line
     Text,
     /// Marked-up lines, as in models/written
@@ -47,15 +51,9 @@ pub struct ReadOptions {
     /// The layout [default: found from the file]
     #[arg(long = "input-format", id = "input_format", value_name = "FORMAT", hide_possible_values = true)]
     pub format: Option<InputFormat>,
-    /// The workbook's sheet
-    #[arg(long, value_name = "NAME")]
-    pub sheet: Option<String>,
-    /// The column that holds the message
-    #[arg(long, value_name = "COLUMN")]
-    pub text_column: Option<String>,
-    /// The column that identifies the message
-    #[arg(long, value_name = "COLUMN")]
-    pub id_column: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub messages: MessageOptions,
     /// A column that holds a label; give it once for each
     #[arg(long, value_name = "COLUMN")]
     #[serde(deserialize_with = "one_or_many")]
@@ -81,17 +79,4 @@ pub struct ReadOptions {
     /// Read the texts alone
     #[arg(long)]
     pub unlabelled: bool,
-}
-
-fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "label_column takes a column's name, or a list of names")]
-    enum Names {
-        One(String),
-        Many(Vec<String>),
-    }
-    Ok(match Names::deserialize(deserializer)? {
-        Names::One(name) => vec![name],
-        Names::Many(names) => names,
-    })
 }

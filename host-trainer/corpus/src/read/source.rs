@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::options::ReadOptions;
 use crate::example::{Example, Origin};
 
 /// A file's path and its text.
@@ -16,6 +17,11 @@ pub struct Source {
 impl Source {
     pub fn open(path: &Path) -> Result<Self> {
         Ok(Self { path: path.into(), text: tables::read_to_string(path)? })
+    }
+
+    /// Opens a user's file, in the encoding that the options name.
+    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
+        Ok(Self { path: path.into(), text: tables::read_to_string_as(path, options.messages.encoding()?)? })
     }
 
     /// Every line, blank ones too.

@@ -36,6 +36,16 @@ pub fn is_blank(cell: &str) -> bool {
     ["", "-", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"].contains(&cell.trim())
 }
 
+/// Whether a cell is the mark with which people pick out rows. Beside empty cells it means yes.
+pub fn is_tick(cell: &str) -> bool {
+    ["x", "X", "×", "✓", "✔", "☑", "✅", "√"].contains(&cell.trim().trim_end_matches('\u{fe0f}'))
+}
+
+/// Whether a cell is the value that `--positive` names.
+pub fn is_positive(cell: &str, options: &ReadOptions) -> bool {
+    options.positive.as_ref().is_some_and(|positive| spelling(cell) == spelling(positive))
+}
+
 /// The meaning of 1/0, yes/no, sí/no, true/false, ADE/noADE and their like.
 pub fn flag(cell: &str) -> Option<bool> {
     if let Ok(number) = cell.trim().replace(',', ".").parse::<f64>() {
@@ -60,13 +70,19 @@ pub fn labels(column: &str, cells: &[Cell<'_>], options: &ReadOptions) -> Result
         |label: &mut dyn FnMut(&str) -> Option<Label>| cells.iter().map(|(_, cell)| label(cell.trim())).collect();
 
     if let Some(positive) = &options.positive {
-        let is_yes = |cell: &str| spelling(cell) == spelling(positive);
+        let is_yes = |cell: &str| is_positive(cell, options);
         let yes = filled.iter().filter(|(_, cell)| is_yes(cell)).count();
         if let (0, Some((origin, cell))) = (yes, filled.first()) {
             bail!("{origin}: {column} is {} here and {positive:?} nowhere; check --positive", excerpt(cell));
         }
         let blank_is_no = yes > 0 && yes == filled.len();
         return Ok((name, each(&mut |cell| (blank_is_no || !is_blank(cell)).then(|| Label::Flag(is_yes(cell))))));
+    }
+
+    // Beside another mark or a "yes", an x could be a cross that means no.
+    let is_first_mark = |cell: &str| is_tick(cell) && cell.trim().eq_ignore_ascii_case(filled[0].1.trim());
+    if !filled.is_empty() && filled.iter().all(|(_, cell)| is_first_mark(cell)) {
+        return Ok((name, each(&mut |cell| (cell.is_empty() || is_tick(cell)).then(|| Label::Flag(is_tick(cell))))));
     }
 
     // A few other words among yes and no are typing errors. Other integers, as in 0, 1 and 2, make it a class.

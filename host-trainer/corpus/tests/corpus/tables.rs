@@ -1,6 +1,7 @@
 //! Tables and JSON Lines, as users keep them.
 
 use corpus::ReadOptions;
+use tables::MessageOptions;
 
 use crate::{Folder, flags, marked, read, refusal};
 
@@ -46,7 +47,7 @@ fn empty_cells_beside_yes_alone_need_the_users_word() {
 #[test]
 fn an_unknown_text_column_is_asked_for() {
     let message = refusal("a.csv", "fecha,queja,ade\nayer,me duele la cabeza,1\n");
-    assert!(message.contains("fecha, queja, ade") && message.contains("--text-column \"queja\""), "{message}");
+    assert!(message.contains("fecha, queja, ade") && message.contains("--text-column queja"), "{message}");
 }
 
 #[test]
@@ -103,4 +104,62 @@ fn a_malformed_json_line_is_refused_with_its_line() {
 fn plain_text_is_a_message_a_line() {
     let rows = read("a.txt", "I feel sick, and dizzy\nhola\n");
     assert_eq!((rows.len(), &*rows[0].text, rows[0].labels.len()), (2, "I feel sick, and dizzy", 0));
+}
+
+#[test]
+fn a_column_of_ticks_and_blanks_is_yes_and_no() {
+    for (column, tick, name) in [("Efecto adverso", "x", "ade"), ("ADR", "✓", "ade"), ("marcado", "X", "marcado")] {
+        let folder = Folder::with(&[("a.csv", &format!("texto,{column}\ntos,{tick}\nhola,\nsed,{tick}\n"))]);
+        for positive in [None, Some(tick.to_lowercase())] {
+            let rows = folder.read("a.csv", &ReadOptions { positive, ..Default::default() }).unwrap();
+            assert_eq!(flags(&rows, name), [Some(true), Some(false), Some(true)], "{column}");
+        }
+    }
+}
+
+#[test]
+fn marks_that_are_unclear_are_an_error_and_not_unlabelled_rows() {
+    for table in ["text,ade\na,*\nb,\n", "text,ade\na,✓\nb,x\n"] {
+        assert!(refusal("a.csv", table).contains("--positive"), "{table}");
+    }
+    let folder = Folder::with(&[("a.csv", "text,day,seen\na,Mon,harm\nb,Tue,\n")]);
+    let read = |word: &str| folder.read("a.csv", &ReadOptions { positive: Some(word.into()), ..Default::default() });
+    assert_eq!(flags(&read("harm").unwrap(), "seen"), [Some(true), Some(false)]);
+    assert!(format!("{:#}", read("hurt").unwrap_err()).contains("--label-column"));
+}
+
+#[test]
+fn another_encoding_is_refused_with_both_readings_until_it_is_named() {
+    let folder = Folder::with(&[]);
+    let messages = MessageOptions { encoding: Some("macintosh".into()), ..Default::default() };
+    let named = ReadOptions { messages, ..Default::default() };
+    for (name, file) in [("a.csv", &b"texto\nni\x96o\n"[..]), ("a.txt", b"ni\x96o\n"), ("a.tsv", b"T1\tni\x96o\n")] {
+        std::fs::write(folder.path(name), file).unwrap();
+        let message = format!("{:#}", folder.read(name, &ReadOptions::default()).unwrap_err());
+        assert!(message.contains("--encoding macintosh reads it as") && message.contains("niño"), "{message}");
+        assert_eq!(folder.read(name, &named).unwrap()[0].text, "niño");
+    }
+}
+
+#[test]
+fn arrays_chats_second_headers_and_rival_columns_are_read_as_the_firmware_reads_them() {
+    assert_eq!(
+        flags(&read("a.json", r#"[{"text":"a","ade":1},{"text":"b","ade":0}]"#), "ade"),
+        [Some(true), Some(false)]
+    );
+    assert_eq!(read("a.txt", "7/2/26, 9:00 - Ana: no\ncome\n7/2/26, 9:01 - Ana: sí\n")[0].text, "no\ncome");
+    let rows = read("a.csv", "id,text,ade\n1,tos,1\nid,ade,text\n2,0,hola\n");
+    assert_eq!((&*rows[1].text, flags(&rows, "ade")), ("hola", vec![Some(true), Some(false)]));
+    assert!(refusal("a.csv", "text,notes,ade\ntos,se cayó,1\n").contains("--text-column text --text-column notes"));
+}
+
+#[test]
+fn a_recipe_names_the_same_options_and_no_others() {
+    let parse = serde_json::from_str::<ReadOptions>;
+    let options = parse(r#"{"text_column": "Nota", "encoding": "macintosh", "unlabelled": true}"#).unwrap();
+    assert_eq!(
+        (options.messages.text_column, options.messages.encoding),
+        (vec!["Nota".into()], Some("macintosh".into()))
+    );
+    assert!(parse(r#"{"text_colum": "Nota"}"#).unwrap_err().to_string().contains("unknown field `text_colum`"));
 }

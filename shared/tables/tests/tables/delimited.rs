@@ -136,3 +136,21 @@ fn whatever_a_csv_library_writes_is_read_back() {
         assert_eq!(cells("a.csv", &file, &Options::default()), rows, "{file:?}");
     }
 }
+
+#[test]
+fn a_second_header_moves_the_columns_and_says_so() {
+    let file =
+        "id,text,clinic\n1,tos,Norte\n\u{feff}ID,Text,Clinic\n2,gripe,Sur\nid,clinic,age,mensaje\n3,Este,9,mareo\n";
+    assert_eq!(outcomes("a.csv", file), [ok(2, "tos"), ok(4, "gripe"), ok(6, "mareo")]);
+    let mut table = Table::read("a.csv", file.as_bytes(), &Options::default()).unwrap();
+    table.by_ref().for_each(drop);
+    let notes: Vec<String> = table.take_notes().collect();
+    assert!(notes[0].starts_with("a.csv:3: the header stands here again") && notes[1].starts_with("a.csv:5: a new"));
+}
+
+#[test]
+fn a_row_that_holds_a_few_names_is_no_header() {
+    let file = "id,kind,state,fever,text\n1,call,TX,,cough\nb,comment,ID,,dizzy\n3,message,ID,fever,rash\n";
+    assert_eq!(texts("a.csv", file), ["cough", "dizzy", "rash"]);
+    assert_eq!(texts("a.csv", "Mensaje\nhola\nmensaje\n"), ["hola", "mensaje"]);
+}

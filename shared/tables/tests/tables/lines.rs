@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use tables::{Encoding, Fault, Format, MAX_CELLS, MAX_ROW_BYTES, Options, Table};
+use tables::{Encoding, Fault, Format, Kind, MAX_CELLS, MAX_ROW_BYTES, Options, Table};
 
 use crate::{ok, outcomes, outcomes_with, refusal, texts};
 
@@ -80,7 +80,7 @@ fn json_numbers_keep_every_digit() {
     let file = r#"{"ID": 123456789012345678901234567890, "text": "a\u00f1o", "none": null}"#;
     let row = Table::read("a.jsonl", file.as_bytes(), &Options::default()).unwrap().next().unwrap().unwrap();
     assert_eq!(row.cells, ["123456789012345678901234567890", "año", ""]);
-    assert_eq!((row.is_literal(0), row.is_literal(1), row.json.as_deref()), (true, false, Some(file)));
+    assert_eq!((row.kind(0), row.kind(1), row.json.as_deref()), (Kind::Number, Kind::Text, Some(file)));
 }
 
 #[test]
@@ -98,15 +98,16 @@ fn an_object_of_endless_keys_is_refused() {
 
 #[test]
 fn a_malformed_json_line_costs_only_itself_and_is_not_quoted() {
-    let read = outcomes("a.jsonl", "{\"text\": \"cut\n\"secret\"\n{\"text\":\"\\ud83d\"}\n\u{feff}{\"text\":\"ok\"}\n");
+    let read =
+        outcomes("a.jsonl", "{\"text\": \"cut\n\"secret\"\n{\"text\":\"\\secret\"}\n\u{feff}{\"text\":\"ok\"}\n");
     assert!(read[..3].iter().all(|(_, text)| matches!(text, Err(Fault::Json(why)) if !why.contains("secret"))));
     assert_eq!(read[3], ok(4, "ok"));
 }
 
 #[test]
 fn a_file_of_another_kind_is_refused_whole() {
-    assert!(refusal("a.json", "[\n {\"text\": \"a\"}\n]").contains("one object on each line"));
-    assert!(refusal("a.csv", b"PK\x03\x04\x14\0").contains("not a plain text file"));
+    assert!(refusal("a.csv", b"%PDF-1.7").contains("not a plain text file"));
+    assert!(refusal("a.xlsx", "id,text").contains("not a workbook inside"));
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! The readers and the writer, on files as people save them.
 
+mod chat;
 mod delimited;
+mod json;
 mod lines;
-#[cfg(feature = "xlsx")]
+mod messages;
+mod mutations;
 mod workbook;
 mod writer;
 

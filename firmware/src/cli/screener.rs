@@ -1,0 +1,78 @@
+//! Gives every message a result, even one that the reader refused or the network failed on.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use anyhow::anyhow;
+use engine::{DangerSigns, Engine, Screening, UNNAMED_SIGN};
+use shared::manifest::Manifest;
+use tables::Problem;
+
+use super::message::InputMessage;
+use super::screened::{Screened, Timing};
+
+const ATTACHMENT: &str = "it stands for a voice note, a picture or another file, which a person must open";
+
+pub struct Screener {
+    engine: Engine,
+    /// The engine's patterns again, for when it fails. The built-in ones are read only then.
+    signs: OnceLock<DangerSigns>,
+    timing: bool,
+}
+
+impl Screener {
+    pub fn new(engine: Engine, site_signs: Option<DangerSigns>, timing: bool) -> Self {
+        match site_signs {
+            Some(signs) => Self { engine: engine.with_danger_signs(signs.clone()), signs: signs.into(), timing },
+            None => Self { engine, signs: OnceLock::new(), timing },
+        }
+    }
+
+    pub fn manifest(&self) -> &Manifest<'_> {
+        self.engine.manifest()
+    }
+
+    pub fn screen(&self, InputMessage { id, text, origin, others, problem }: InputMessage) -> Screened {
+        let start = Instant::now();
+        let (mut screening, mut refusal) = self.screen_text(&text);
+        if let Some(Problem::Refused { reason, readings }) = &problem {
+            readings.iter().for_each(|reading| add_alarms(&mut screening, self.screen_text(reading).0));
+            refusal = Some(reason.clone());
+        }
+        let unreadable_reason = match &refusal {
+            Some(reason) => Some(format!("{origin}: {}", reason.replace('\n', "; "))),
+            None => (problem == Some(Problem::Attachment)).then(|| ATTACHMENT.into()),
+        };
+        screening.unreadable |= unreadable_reason.is_some();
+        let timing = self.timing.then(|| Timing { tokens: screening.tokens, micros: start.elapsed().as_micros() });
+        let refusal = refusal.map(|reason| anyhow!("{origin}: {reason}"));
+        Screened { id, text, screening, timing, unreadable_reason, others, refusal }
+    }
+
+    /// The engine's result. If the engine fails, what the patterns alone find, and the reason.
+    fn screen_text(&self, text: &str) -> (Screening, Option<String>) {
+        let reason = match catch_unwind(AssertUnwindSafe(|| self.engine.screen(text))) {
+            Ok(Ok(screening)) => return (screening, None),
+            Ok(Err(error)) => format!("{error:#}"),
+            Err(_) => "the model failed on this message; try another with --model".into(),
+        };
+        let urgent_reasons = self.signs.get_or_init(DangerSigns::builtin).find(text);
+        (Screening { urgent: !urgent_reasons.is_empty(), urgent_reasons, ..Screening::default() }, Some(reason))
+    }
+}
+
+/// Adds the danger signs and serious outcomes of another reading of the same row.
+fn add_alarms(screening: &mut Screening, other: Screening) {
+    screening.urgent |= other.urgent;
+    screening.serious |= other.serious;
+    for (reasons, more) in
+        [(&mut screening.urgent_reasons, other.urgent_reasons), (&mut screening.serious_reasons, other.serious_reasons)]
+    {
+        let new: Vec<String> = more.into_iter().filter(|reason| !reasons.contains(reason)).collect();
+        reasons.extend(new);
+    }
+    if screening.urgent_reasons.len() > 1 {
+        screening.urgent_reasons.retain(|reason| reason != UNNAMED_SIGN);
+    }
+}

@@ -1,0 +1,48 @@
+//! The words that WhatsApp itself writes into a chat, in English and Spanish.
+
+/// Parts of the notices about a group or a contact, in small letters. `$` is the end of the notice.
+#[rustfmt::skip]
+const NOTICES: &[&str] = &[
+    " added ", " added$", " removed ", " left$", " joined", " created group", " created this group", " changed the ",
+    " changed this group", " changed their phone", " deleted this group", "security code", " an admin", " pinned a ",
+    "disappearing messages", "message timer", " is a contact", "business account", "this contact",
+    " añadió", " añadiste ", " eliminó a ", " eliminaste a ", " te eliminó$", " salió$", " salió del grupo",
+    " saliste", " se unió", " te uniste", " creó el grupo", " creó este grupo", " creaste el grupo", " cambió el asunto",
+    " cambió el nombre", " cambió la descripción", " cambió el ícono", " cambió el icono", " cambió los ajustes",
+    " cambió su número", " cambiaste ", "código de seguridad", " admin$", " admin. ", " fijó un ", "mensajes temporales",
+    " es un contacto", "cuenta de empresa", "este contacto",
+];
+
+/// What follows a message that its sender has changed.
+const EDIT_NOTES: &[&str] = &["<This message was edited>", "<Se editó este mensaje.>", "<Se editó este mensaje>"];
+
+pub(super) fn tells_of_encryption(text: &str) -> bool {
+    text.contains("end-to-end encrypt") || text.contains("de extremo a extremo")
+}
+
+pub(super) fn is_notice(text: &str) -> bool {
+    let plain = text.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase();
+    let bounded = format!(" {plain}$");
+    NOTICES.iter().any(|phrase| bounded.contains(phrase))
+}
+
+pub(super) fn without_edit_note(text: &str) -> &str {
+    let text = text.trim_end();
+    EDIT_NOTES.iter().find_map(|note| text.strip_suffix(note)).map_or(text, str::trim_end)
+}
+
+/// Whether a message stands for a voice note, a picture or another file, with or without a caption.
+#[cfg(feature = "messages")]
+pub(crate) fn has_attachment(text: &str) -> bool {
+    #[rustfmt::skip]
+    const NOTES: &[&str] = &[
+        "<attached:", "(file attached)", "omitted>", "image omitted", "audio omitted", "video omitted", "note omitted",
+        "message omitted", "sticker omitted", "gif omitted", "document omitted", "card omitted", "view once",
+        "<adjunto:", "(archivo adjunto)", "omitido>", "omitida>", "omitidos>", "imagen omitida", "audio omitido",
+        "video omitido", "vídeo omitido", "video omitida", "voz omitido", "voz omitida", "sticker omitido",
+        "gif omitido", "documento omitido", "contacto omitido", "contacto omitida", "visualización única",
+    ];
+    let text = text.to_lowercase().replace('\u{a0}', " ");
+    // Android leaves "null", or nothing, for what could be viewed only once.
+    text.is_empty() || text == "null" || NOTES.iter().any(|note| text.contains(note))
+}

@@ -1,0 +1,75 @@
+//! One message of a file, with the rest of its row.
+
+use std::sync::Arc;
+
+use super::fields::Fields;
+use crate::{Format, Row, Value, chat};
+
+/// A row, and the message in it.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// Its line in text and JSON Lines, and its place among the messages elsewhere, from 1.
+    pub number: u64,
+    /// Its text. For a refused row whose cells are in doubt, that is the whole row.
+    pub text: String,
+    /// Its row. A refused one has only the cells that are surely in their places.
+    pub row: Row,
+    /// Why `text` is not all that a person would read here.
+    pub problem: Option<Problem>,
+    pub(super) fields: Arc<Fields>,
+}
+
+/// Why a person must look at a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    /// The row could not be read as its file promises.
+    Refused {
+        /// What is wrong, and what to do about it. It can have several lines.
+        reason: String,
+        /// Other texts that the row may stand for, to search for danger signs.
+        readings: Vec<String>,
+    },
+    /// It stands for a voice note, a picture or another file.
+    Attachment,
+}
+
+impl Message {
+    pub(super) fn new(number: u64, row: Row, fields: Arc<Fields>, format: Format) -> Self {
+        let text = match fields.text[..] {
+            [only] => row.cell(only).into(),
+            _ => join(fields.text.iter().map(|&index| row.cell(index))),
+        };
+        let problem = (format == Format::Whatsapp && chat::has_attachment(&text)).then_some(Problem::Attachment);
+        Self { number, text, row, problem, fields }
+    }
+
+    /// The cell in its id column, if it has that column.
+    pub fn id(&self) -> Option<Value> {
+        self.fields.id.map(|index| self.row.value(index))
+    }
+
+    /// Whether the column at `index` gave its id or some of its text.
+    pub fn is_made_from(&self, index: usize) -> bool {
+        self.fields.id == Some(index) || self.fields.text.contains(&index)
+    }
+
+    /// The cells that its id and its text do not stand for, each with its column's name.
+    pub fn other_cells(&self) -> impl Iterator<Item = (&str, Value)> {
+        let Row { columns, .. } = &self.row;
+        let exists = |index: usize| columns.is_named(index) || !self.row.cell(index).trim().is_empty();
+        let kept = (0..columns.names().len()).filter(move |&index| !self.fields.stands_for(index) && exists(index));
+        kept.map(|index| (columns.names()[index].as_str(), self.row.value(index)))
+    }
+}
+
+/// Joins cells as sentences, so that a "no" which ends one cell does not deny the start of the next.
+pub(super) fn join<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+    let mut text = String::new();
+    for cell in cells.map(str::trim).filter(|cell| !cell.is_empty()) {
+        if !text.is_empty() {
+            text.push_str(if text.ends_with(['.', '!', '?']) { "\n" } else { ".\n" });
+        }
+        text.push_str(cell);
+    }
+    text
+}
