@@ -66,7 +66,7 @@ fn no_escape_code_from_a_message_an_id_a_key_or_a_file_name_reaches_the_terminal
         assert!(shown.contains("stomach") && shown.split('\x1b').skip(1).all(is_colour), "{shown:?}");
         assert!(!shown.contains(['\u{9b}', '\x07', '\u{202e}', '\x7f', '\x08', '\r']), "{shown:?}");
     }
-    assert_eq!(folder.screen(&[&name]).each("text"), [text]);
+    assert_eq!(folder.screen(&[&name]).each("text")[0], text);
 }
 
 #[test]

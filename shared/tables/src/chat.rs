@@ -39,7 +39,10 @@ struct Entry<'a> {
 impl<'a> Entry<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (stamp, rest) = Stamp::split(line.trim_start_matches(is_mark))?;
-        let parts = rest.split_once(": ").or_else(|| Some((rest.strip_suffix(':')?, "")));
+        let parts = rest.match_indices(':').find_map(|(at, _)| match &rest[at + 1..] {
+            "" => Some((&rest[..at], "")),
+            text => Some((&rest[..at], text.strip_prefix(char::is_whitespace)?)),
+        });
         Some(Self { stamp, sender: parts.map(|(sender, _)| sender), text: parts.map_or(rest, |(_, text)| text) })
     }
 

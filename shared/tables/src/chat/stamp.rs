@@ -32,7 +32,7 @@ impl<'a> Stamp<'a> {
     pub fn split(line: &'a str) -> Option<(Self, &'a str)> {
         let (text, rest) = match line.strip_prefix('[') {
             Some(inside) => inside.split_once(']')?,
-            None => line.split_once(" - ")?,
+            None => split_at_dash(line)?,
         };
         if text.len() > LONGEST || !text.starts_with(|character: char| character.is_ascii_digit()) {
             return None;
@@ -47,8 +47,16 @@ impl<'a> Stamp<'a> {
             && (words.is_empty() || PARTS_OF_THE_DAY.contains(&words.as_str()));
         let has_brackets = line.starts_with('[');
         let style = Style { has_brackets, has_comma: text.contains(','), has_twelve_hours: !words.is_empty() };
-        is_stamp.then_some((Self { text, style }, rest.trim_start_matches(' ')))
+        is_stamp.then_some((Self { text, style }, rest.trim_start()))
     }
+}
+
+/// An editor may have curled the dash, or made the spaces around it unbreakable.
+fn split_at_dash(line: &str) -> Option<(&str, &str)> {
+    line.match_indices(['-', '–', '—']).find_map(|(at, dash)| {
+        let before = line[..at].strip_suffix(char::is_whitespace)?;
+        Some((before, line[at + dash.len()..].strip_prefix(char::is_whitespace)?))
+    })
 }
 
 fn has_numbers(text: &str, separators: &[char], count: RangeInclusive<usize>) -> bool {

@@ -125,13 +125,19 @@ impl Chooser {
             return Ok(text);
         }
         let usual: Vec<usize> = columns.matching(TEXT_NAMES).collect();
-        let free: Vec<usize> = free_text(columns, survey).filter(|&index| id != Some(index)).collect();
+        let mut free: Vec<usize> = free_text(columns, survey).filter(|&index| id != Some(index)).collect();
+        let is_filled = |&index: &usize| survey.evidence(&columns.names()[index]).is_some_and(|cells| cells.is_filled);
+        let filled = usual.iter().copied().find(is_filled);
+        if free.is_empty() && filled.is_none() && survey.is_whole {
+            // Where the usual columns are empty in every row, any words are likelier to be the messages.
+            free.extend(wordiest(columns, survey).filter(|&index| id != Some(index)));
+        }
         match (&free[..], &usual[..]) {
             (&[only], _) if usual.contains(&only) => Ok(only),
-            ([], &[first, ..]) => Ok(columns.find(TEXT_NAMES).ok().flatten().unwrap_or(first)),
+            ([], &[first, ..]) => Ok(filled.unwrap_or(first)),
             ([] | [_], []) => Err(self.no_text("text", columns, survey)),
             ([_], _) => Err(Unclear::Rivals(format!(
-                "has free text in {}, and none in {}\nname the column to read with {}",
+                "has text in {}, and none in {}\nname the column to read with {}",
                 list(&free, columns),
                 list(&usual, columns),
                 arguments(&free, columns)
@@ -146,9 +152,7 @@ impl Chooser {
     }
 
     fn no_text(&self, name: &str, columns: &Columns, survey: &Survey) -> Unclear {
-        let words = |&index: &usize| survey.evidence(&columns.names()[index]).map_or(0, |column| column.most_words);
-        let wordiest = || (0..columns.names().len()).filter(|index| words(index) > 0).max_by_key(words);
-        let likeliest = free_text(columns, survey).max_by_key(words).or_else(wordiest);
+        let likeliest = free_text(columns, survey).next().or_else(|| wordiest(columns, survey));
         let example = likeliest.map_or("--text-column COLUMN".into(), |index| arguments(&[index], columns));
         let advice = self.further_advice(columns, survey);
         Unclear::Missing(format!("{}\nname the one to screen with {example}{advice}", no_column(name, columns)))
@@ -169,6 +173,12 @@ impl Chooser {
 fn free_text(columns: &Columns, survey: &Survey) -> impl Iterator<Item = usize> {
     let is_free = |name: &str| survey.evidence(name).is_some_and(|column| column.is_free_text());
     (0..columns.names().len()).filter(move |&index| is_free(&columns.names()[index]))
+}
+
+/// The column whose longest cell has the most words, if any has a word.
+fn wordiest(columns: &Columns, survey: &Survey) -> Option<usize> {
+    let words = |&index: &usize| survey.evidence(&columns.names()[index]).map_or(0, |cells| cells.most_words);
+    (0..columns.names().len()).filter(|index| words(index) > 0).max_by_key(words)
 }
 
 fn named(columns: &Columns, name: &str, option: &str) -> Result<Option<usize>, Unclear> {

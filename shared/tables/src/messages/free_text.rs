@@ -37,7 +37,11 @@ const FACTS: Nouns = Nouns {
 };
 
 /// Answers that say nothing by themselves.
-const TICKS: &[&str] = &["yes", "no", "si", "sí", "ok", "na", "nan", "null", "true", "false"];
+#[rustfmt::skip]
+const TICKS: &[&str] = &[
+    "yes", "no", "ok", "na", "nan", "null", "true", "false", "none", "checked", "done", "pending", "reviewed",
+    "si", "sí", "ninguno", "ninguna", "nada", "revisado", "listo", "pendiente",
+];
 
 /// Words that are in small letters inside names and dates too.
 const LINKS: &[&str] =
@@ -58,6 +62,7 @@ const LEAST_USES: usize = 3;
 pub(super) struct Evidence {
     is_named_free: bool,
     is_named_fact: bool,
+    pub is_filled: bool,
     /// The most words in one cell, up to [`LONG`].
     pub most_words: usize,
     has_long_prose: bool,
@@ -77,6 +82,7 @@ impl Evidence {
             is_named_free: is_free(name) || is_free(question),
             // "Drug name" is a fact, but "reaction to drug" is not.
             is_named_fact: FACTS.include(name, 2),
+            is_filled: false,
             most_words: 0,
             has_long_prose: false,
             phrases: HashMap::new(),
@@ -87,6 +93,7 @@ impl Evidence {
         if self.has_long_prose {
             return;
         }
+        self.is_filled |= !cell.trim().is_empty();
         let words: Vec<&str> = cell.split_whitespace().filter_map(word).take(LONG).collect();
         if matches!(words[..], [only] if TICKS.contains(&only.to_lowercase().as_str())) {
             return;

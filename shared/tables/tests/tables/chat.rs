@@ -37,7 +37,9 @@ fn every_phones_way_to_write_the_time_is_known() {
     for time in
         ["07/02/2026, 20:02", "7/2/26 8:02pm", "7.2.26, 20.02", "2026-02-07 20:02:59", "7/2/26 8:02 de la noche"]
     {
-        for chat in [format!("{time} - Ana: tos"), format!("[{time}] Ana: tos")] {
+        for chat in
+            [format!("{time} - Ana: tos"), format!("{time}\u{a0}–\u{a0}Ana:\u{a0}tos"), format!("[{time}] Ana: tos")]
+        {
             assert_eq!(rows(&chat), [format!("{time}|Ana|tos")]);
         }
     }

@@ -87,7 +87,9 @@ fn an_empty_column_with_a_usual_name_is_never_screened_in_place_of_a_full_one() 
     let mut file = from_file("a.csv", "id,text,mensaje\n1,,convulsiones\n", &[]).unwrap();
     assert_eq!(file.next().unwrap().unwrap().text, "convulsiones");
     assert!(file.take_notes()[0].ends_with("the messages are in the column \"mensaje\""));
-    assert!(question("a.csv", "comment,Q4\n,she fell down\n", &[]).ends_with("--text-column Q4"));
+    for answer in ["she fell down", "fainted"] {
+        assert!(question("a.csv", format!("comment,Q4\n,{answer}\n"), &[]).ends_with("--text-column Q4"));
+    }
 }
 
 #[test]

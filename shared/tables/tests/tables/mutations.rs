@@ -50,7 +50,7 @@ fn read(name: &str, bytes: Vec<u8>) -> Option<Vec<String>> {
 fn no_damage_to_a_text_file_loses_the_row_after_it() {
     let mut random = Rng::with_seed(13);
     let files = [
-        ("a.csv", "id,text,n\n1,tos,2\n", "2,\"a, b\",3\nid,n,text\n3,4,c\n4,5,d", "\n9,9,LAST ONE\n"),
+        ("a.csv", "id,text,n\n1,tos,2\n", "2,\"a, b\",3\nid,n,text\n3,4,c\n4,5,d", "\n9,9,this is the LAST ONE\n"),
         (
             "a.jsonl",
             "{\"text\":\"tos\"}\n",

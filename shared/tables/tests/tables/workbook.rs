@@ -147,3 +147,14 @@ fn numbers_dates_and_times_read_the_same_in_any_country() {
     assert_eq!(row.cells, ["2.5", "true", "2026-04-02 09:30:00", "09:30:00"]);
     assert_eq!([0, 1, 2, 3].map(|index| row.kind(index)), [Kind::Number, Kind::Boolean, Kind::Date, Kind::Text]);
 }
+
+#[test]
+fn a_workbook_that_would_unpack_past_the_limits_is_refused_unread() {
+    for (part, size, why) in [("xl/sharedStrings.xml", 200u32 << 20, "128 MiB"), ("xl/sheet1.xml", 3 << 30, "2 GiB")] {
+        let mut file = zipped(&[("xl/workbook.xml", "<a/>"), (part, "<a/>")]);
+        // The last part's entry in the directory has its size 24 bytes in.
+        let entry = file.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+        file[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
+        assert!(refusal("a.xlsx", file).contains(why), "{part}");
+    }
+}
