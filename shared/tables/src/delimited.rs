@@ -63,7 +63,7 @@ impl<'r> Delimited<'r> {
         let misfit = is_split.then(|| self.check_width(&cells).err()).flatten();
         let mut row = Row::new(line, self.header.columns.clone(), cells);
         if !is_split || misfit.is_some() {
-            // The first cell is in its place unless the row is the rest of the one above, which an id does not look like.
+            // The first cell is in its place unless the row is the rest of the one above. So only an id is kept.
             let is_id = |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.trim().contains(' ');
             row.cells.truncate(usize::from(fault != Some(Fault::Encoding) && is_id(row.cell(0))));
         }

@@ -28,7 +28,7 @@ pub enum Highlight {
     Grey,
 }
 
-/// Text is written as text, so no cell is ever a formula. The file is not a workbook until it is [finished](Self::finish).
+/// Writes text as text, so no cell is ever a formula. The file cannot be opened until it is [finished](Self::finish).
 pub struct XlsxWriter {
     workbook: Workbook,
     rows: u32,

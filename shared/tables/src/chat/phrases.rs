@@ -7,10 +7,10 @@ const NOTICES: &[&str] = &[
     " changed this group", " changed their phone", " deleted this group", "security code", " an admin", " pinned a ",
     "disappearing messages", "message timer", " is a contact", "business account", "this contact",
     " añadió", " añadiste ", " eliminó a ", " eliminaste a ", " te eliminó$", " salió$", " salió del grupo",
-    " saliste", " se unió", " te uniste", " creó el grupo", " creó este grupo", " creaste el grupo", " cambió el asunto",
-    " cambió el nombre", " cambió la descripción", " cambió el ícono", " cambió el icono", " cambió los ajustes",
-    " cambió su número", " cambiaste ", "código de seguridad", " admin$", " admin. ", " fijó un ", "mensajes temporales",
-    " es un contacto", "cuenta de empresa", "este contacto",
+    " saliste", " se unió", " te uniste", " creó el grupo", " creó este grupo", " creaste el grupo",
+    " cambió el asunto", " cambió el nombre", " cambió la descripción", " cambió el ícono", " cambió el icono",
+    " cambió los ajustes", " cambió su número", " cambiaste ", "código de seguridad", " admin$", " admin. ",
+    " fijó un ", "mensajes temporales", " es un contacto", "cuenta de empresa", "este contacto",
 ];
 
 /// What follows a message that its sender has changed.

@@ -11,7 +11,7 @@ use crate::{Format, Options};
 #[serde(default)]
 #[command(about = None, long_about = None)]
 pub struct MessageOptions {
-    /// The column or key that holds the message; give it once for each, and they are joined [default: text, message, mensaje or the like]
+    /// The column or key that holds the message; repeat it to join several [default: text, mensaje or the like]
     #[arg(long, value_name = "COLUMN")]
     #[serde(deserialize_with = "one_or_many")]
     pub text_column: Vec<String>,
