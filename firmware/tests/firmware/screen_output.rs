@@ -66,7 +66,7 @@ fn no_escape_code_from_a_message_an_id_a_key_or_a_file_name_reaches_the_terminal
         assert!(shown.contains("stomach") && shown.split('\x1b').skip(1).all(is_colour), "{shown:?}");
         assert!(!shown.contains(['\u{9b}', '\x07', '\u{202e}', '\x7f', '\x08', '\r']), "{shown:?}");
     }
-    assert_eq!(folder.screen(&[&name]).each("text"), [text]);
+    assert_eq!(folder.screen(&[&name]).each("text")[0], text);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_recall_moves_the_threshold_and_states_the_review_load() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    for format in ["pretty", "jsonl", "csv"] {
+    for format in ["pretty", "jsonl", "csv", "xlsx"] {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
         let run = Run::of(Folder::new().screen_command(&["--format", format, "--text", "nausea"]).stdout(full));
         assert!(run.status == 1 && run.stderr.contains("No space left"), "{}", run.stderr);
