@@ -146,13 +146,11 @@ impl Messages {
         if let Some((_, fields)) = self.last_fields.as_ref().filter(|(last, _)| is_settled && *last == row.columns) {
             return Ok(fields.clone());
         }
-        let fields = Arc::new(if is_settled {
-            self.chooser.fields(&row.columns, &self.survey)?
-        } else {
-            self.chooser.fields(&row.columns, &Survey::of_row(row))?
-        });
-        if let Some(choice) = self.chooser.describe(&fields, &row.columns).filter(|c| self.announced.insert(c.clone()))
-        {
+        let of_row = (!is_settled).then(|| Survey::of_row(row));
+        let survey = of_row.as_ref().unwrap_or(&self.survey);
+        let fields = Arc::new(self.chooser.fields(&row.columns, survey)?);
+        let choice = self.chooser.describe(&fields, &row.columns, survey);
+        if let Some(choice) = choice.filter(|choice| self.announced.insert(choice.clone())) {
             self.notes.push(format!("{}: {choice}", self.name));
         }
         self.last_fields = Some((row.columns.clone(), fields.clone()));

@@ -27,34 +27,14 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
     async fn from_request(request: Request, _: &S) -> Result<Self, Error> {
         let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
         let is_json = kind.split(';').next().is_some_and(|kind| kind.trim().eq_ignore_ascii_case("application/json"));
-        let mut bytes = read(request, MAX_JSON, JSON_TIME).await?;
+        let bytes = read(request, MAX_JSON, JSON_TIME).await?;
         if !is_json {
             let advice = "send JSON, with the header Content-Type: application/json";
             return Err(Error::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "not-json", advice));
         }
-        replace_lone_surrogates(&mut bytes);
+        let bytes = tables::replace_lone_surrogates(&bytes);
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         serde_json::from_slice(json).map(Self).map_err(|error| Error::invalid(format!("the JSON is unusable: {error}")))
-    }
-}
-
-/// A client that cuts a text in UTF-16 can leave half an emoji, such as `\ud83d`. That becomes U+FFFD.
-fn replace_lone_surrogates(json: &mut [u8]) {
-    let escaped_unit = |json: &[u8], at: usize| {
-        let digits = json.get(at..at + 6)?.strip_prefix(br"\u")?;
-        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
-    };
-    let mut at = 0;
-    while at < json.len() {
-        at += match escaped_unit(json, at) {
-            Some(0xd800..=0xdbff) if matches!(escaped_unit(json, at + 6), Some(0xdc00..=0xdfff)) => 12,
-            Some(0xd800..=0xdfff) => {
-                json[at..at + 6].copy_from_slice(br"\ufffd");
-                6
-            }
-            _ if json[at] == b'\\' => 2,
-            _ => 1,
-        };
     }
 }
 

@@ -98,12 +98,17 @@ impl Chooser {
     }
 
     /// Says where the messages are taken from, unless the file has nothing else.
-    pub fn describe(&self, fields: &Fields, columns: &Columns) -> Option<String> {
+    pub fn describe(&self, fields: &Fields, columns: &Columns, survey: &Survey) -> Option<String> {
         let names = list(&fields.text, columns);
+        let unread: Vec<_> = free_text(columns, survey).filter(|&index| !fields.stands_for(index)).collect();
         let noun = if matches!(self.format, Format::Json | Format::Jsonl) { "key" } else { "column" };
         match self.format {
             Format::Text => None,
             Format::Whatsapp => Some("it is read as a WhatsApp chat".into()),
+            _ if !unread.is_empty() && !self.is_fixed() => Some(format!(
+                "the messages are in the {noun} {names}; to screen {} too, name each with --text-column",
+                list(&unread, columns)
+            )),
             _ if fields.text.len() == 1 => Some(format!("the messages are in the {noun} {names}")),
             _ => Some(format!("each message is joined from the {noun}s {names}")),
         }
@@ -131,6 +136,10 @@ impl Chooser {
         if free.is_empty() && filled.is_none() && survey.is_whole {
             // Where the usual columns are empty in every row, any words are likelier to be the messages.
             free.extend(wordiest(columns, survey).filter(|&index| id != Some(index)));
+        }
+        // A program that writes JSON Lines has put its message under `text`, as the manual asks.
+        if self.format == Format::Jsonl && position("text").is_some_and(|text| free.contains(&text)) {
+            free.retain(|index| usual.contains(index));
         }
         match (&free[..], &usual[..]) {
             (&[only], _) if usual.contains(&only) => Ok(only),

@@ -112,6 +112,15 @@ fn tamizs_own_records_raise_no_question() {
 }
 
 #[test]
+fn in_json_lines_text_is_the_message_unless_another_key_claims_to_be() {
+    let mut file = from_file("a.jsonl", r#"{"text":"tos","notes":"she will call back"}"#, &[]).unwrap();
+    assert_eq!(file.next().unwrap().unwrap().text, "tos");
+    assert!(file.take_notes().concat().contains(r#"to screen "notes" too"#));
+    assert!(question("a.jsonl", r#"{"text":"tos","message":"He had a fit"}"#, &[]).contains("more than one column"));
+    assert!(question("a.jsonl", r#"{"text":"","notes":"He had a fit"}"#, &[]).contains("--text-column notes"));
+}
+
+#[test]
 fn a_list_inside_an_object_gets_advice() {
     assert!(question("a.json", r#"{"count":1,"results":[{"text":"tos"}]}"#, &[]).contains(r#"jq '.["results"]'"#));
 }
