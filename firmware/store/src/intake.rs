@@ -32,7 +32,7 @@ impl Store {
     /// Replaces a message that was received with the same one and the result of `model`, which gives it its place.
     pub fn screened(&self, seq: Seq, message: &Message, model: &str) -> Result<()> {
         const UPDATE: &str = "
-            UPDATE messages SET model = ?, score = ?, urgent = urgent OR ?, serious = ?, revision = revision + 1
+            UPDATE messages SET model = ?, score = ?, urgent = urgent OR ?, serious = serious OR ?, revision = revision + 1
             WHERE seq = ?";
         let sealed = entries::seal(&self.key, message)?;
         let urgent = !message.urgent_reasons.is_empty();

@@ -9,6 +9,8 @@ pub enum Refusal {
     Full,
     /// The record changed after the editor read it.
     Stale,
+    /// Staff tried to lower a record that the device found urgent or serious.
+    CannotLower,
     /// There is no such record.
     Gone,
     /// A span is empty, lies outside the text, or overlaps another of its label.
@@ -38,6 +40,7 @@ impl fmt::Display for Refusal {
         match self {
             Self::Full => write!(f, "the disk is full, so nothing was stored; make room, then send it again"),
             Self::Stale => write!(f, "the record has changed since you opened it; open it again"),
+            Self::CannotLower => write!(f, "only what staff raised can be lowered; close the record instead"),
             Self::Gone => write!(f, "there is no such record; it may have been erased"),
             Self::BadSpan => write!(f, "each span must lie inside the text and overlap no other of its label"),
             Self::WrongPassphrase => write!(f, "the name or the passphrase is wrong"),
