@@ -55,6 +55,12 @@ impl Store {
         self.with(|connection| Ok(connection.query_one(SELECT, [], oldest).optional()?))
     }
 
+    /// A short text that changes whenever a record arrives, changes, is opened or is erased.
+    pub fn stamp(&self) -> Result<String> {
+        const SELECT: &str = "SELECT concat_ws('-', count(*), max(seq), sum(revision), sum(opened)) FROM messages";
+        self.with(|connection| Ok(connection.prepare_cached(SELECT)?.query_one([], |row| row.get(0))?))
+    }
+
     /// Every record and its revision, oldest first.
     pub fn revisions(&self) -> Result<Vec<(Seq, i64)>> {
         self.with(|connection| {

@@ -1,5 +1,7 @@
 //! What staff do to records. All of it works on a full disk.
 
+mod merge;
+
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
@@ -28,21 +30,41 @@ impl Store {
         })
     }
 
-    /// Adds an edit to a record's history, unless the record has changed since `revision`.
+    /// Adds an edit that was made on `revision` to a record's history.
+    ///
+    /// It merges with later changes, and is [stale](Refusal::Stale) if one of them set the same field, or if it would
+    /// close answers that its author has not seen. An edit that is sent again is stored once.
     pub fn edit(&self, key: &SecretKey, seq: Seq, revision: i64, author: &str, mut edit: Edit) -> Result<Record> {
-        const UPDATE: &str =
-            "UPDATE messages SET state = ifnull(?, state), opened = 1, revision = revision + 1 WHERE seq = ?";
-        if let Some(spans) = &mut edit.spans {
-            sort_and_check(spans, self.record(key, seq)?.message.text.chars().count())?;
+        loop {
+            let record = self.record(key, seq)?;
+            if let Some(spans) = &mut edit.spans {
+                sort_and_check(spans, record.message.text.chars().count())?;
+            }
+            let merged = check_raises(&record, merge::merge(&record, revision, author, edit.clone())?)?;
+            if merged == Edit::default() {
+                return Ok(record);
+            }
+            let change = Change { author: Some(author.into()), time: self.now(), edit: merged, answers: None };
+            match self.append_edit(&record, &change, revision == record.revision) {
+                // Another change came between the reading and the writing.
+                Err(error) if Refusal::of(&error) == Some(Refusal::Stale) => {}
+                written => return written.and_then(|()| self.record(key, seq)),
+            }
         }
-        let state = edit.state.map(State::name);
-        let change = Change { author: Some(author.into()), time: self.now(), edit, answers: None };
-        let sealed = entries::seal(&self.key, &change)?;
-        self.change(seq, revision, |connection| {
-            connection.execute(UPDATE, (state, seq))?;
-            entries::append(connection, seq, &sealed)
-        })?;
-        self.record(key, seq)
+    }
+
+    /// The record's banner ends only if the author `saw_all` of it.
+    fn append_edit(&self, record: &Record, change: &Change, saw_all: bool) -> Result<()> {
+        const UPDATE: &str = "
+            UPDATE messages SET state = ifnull(?, state), urgent = ifnull(?, urgent), serious = ifnull(?, serious),
+                opened = opened OR ?, revision = revision + 1
+            WHERE seq = ?";
+        let (sealed, edit) = (entries::seal(&self.key, change)?, &change.edit);
+        self.change(record.seq, record.revision, |connection| {
+            connection
+                .execute(UPDATE, (edit.state.map(State::name), edit.urgent, edit.serious, saw_all, record.seq))?;
+            entries::append(connection, record.seq, &sealed)
+        })
     }
 
     /// Erases a record for good, unless it has changed since `revision`.
@@ -97,6 +119,21 @@ impl Store {
 fn remove(connection: &Connection, seq: Seq) -> Result<()> {
     connection.execute("DELETE FROM messages WHERE seq = ?", [seq])?;
     entries::shred(connection, seq)
+}
+
+/// Staff can raise a record and take that back. What the device found cannot be lowered, and needs no raising.
+fn check_raises(record: &Record, mut edit: Edit) -> Result<Edit> {
+    // Answers that came after a raise may be urgent in their own right.
+    let mut since_raise = record.history.iter().rev().take_while(|change| change.edit.urgent.is_none());
+    let answered_since = record.raised_urgent() && since_raise.any(|change| change.answers.is_some());
+    let found_urgent = record.predicted_urgent() || answered_since;
+    for (raise, found) in [(&mut edit.urgent, found_urgent), (&mut edit.serious, record.message.is_serious())] {
+        if found {
+            ensure!(*raise != Some(false), Refusal::CannotLower);
+            *raise = None;
+        }
+    }
+    Ok(edit)
 }
 
 fn sort_and_check(spans: &mut Spans, length: usize) -> Result<()> {

@@ -24,7 +24,7 @@ pub struct Record {
     pub state: State,
     /// Whether staff have looked at it.
     pub opened: bool,
-    /// Whether it or its answers have a danger sign.
+    /// Whether it or its answers have a danger sign, or staff have raised it as urgent.
     pub urgent: bool,
     /// The model that screened it.
     pub model: Option<String>,
@@ -65,6 +65,21 @@ impl Record {
             self.answers.clone_from(answers);
         }
         self.history.push(change);
+    }
+
+    /// Whether staff have raised it as urgent.
+    pub fn raised_urgent(&self) -> bool {
+        self.history.iter().rev().find_map(|change| change.edit.urgent) == Some(true)
+    }
+
+    /// Whether staff have raised it as serious.
+    pub fn raised_serious(&self) -> bool {
+        self.history.iter().rev().find_map(|change| change.edit.serious) == Some(true)
+    }
+
+    /// Whether the device found it urgent by itself.
+    pub fn predicted_urgent(&self) -> bool {
+        if self.raised_urgent() { !self.message.urgent_reasons.is_empty() } else { self.urgent }
     }
 
     /// Whether the model raised the flag that orders the queue.

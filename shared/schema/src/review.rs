@@ -74,6 +74,12 @@ pub struct Edit {
     /// The new state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<State>,
+    /// True raises a message that the device missed as urgent, and false takes that back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub urgent: Option<bool>,
+    /// The same, as serious.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub serious: Option<bool>,
     /// All the spans that are now asserted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spans: Option<Spans>,
