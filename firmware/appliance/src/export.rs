@@ -15,12 +15,13 @@ const CELL: usize = 24_000;
 const SPAN_LABELS: [&str; 3] = [DRUG, REACTION, DISEASE];
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 33] = [
+const COLUMNS: [&str; 35] = [
     "id", "part", "text", "site", "seq", "time_utc", "time_doubtful", "channel", "client_id", "sender",
     "medicine", "patient", "contact", "damaged", "state", "verdict", "notes", "changed_by", "changed_utc",
     "drugs", "reactions", "diseases", "predicted_drugs", "predicted_reactions", "predicted_diseases",
     "predicted_urgent", "predicted_urgent_reasons", "predicted_score", "model",
     "predicted_serious", "predicted_serious_reasons", "predicted_flags", "predicted_suspect_drugs",
+    "raised_urgent", "raised_serious",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -92,13 +93,15 @@ fn rows(record: &Record) -> Vec<Vec<String>> {
     cells.push(latest.map(|change| utc(change.time)).unwrap_or_default());
     cells.extend(SPAN_LABELS.map(|label| list(record.asserted_mentions(&SpanKind::plain(label)).unwrap_or_default())));
     cells.extend(SPAN_LABELS.map(|label| list(record.predicted_mentions(&SpanKind::plain(label)))));
-    cells.extend([cell(record.urgent), message.urgent_reasons.join(", "), cell(record.score), cell(&record.model)]);
+    cells.push(cell(record.predicted_urgent()));
+    cells.extend([message.urgent_reasons.join(", "), cell(record.score), cell(&record.model)]);
     let unscreened = Screening::default();
     let screening = message.predicted.as_ref().unwrap_or(&unscreened);
     let raised: Vec<_> =
         screening.shown_flags().filter(|(_, flag)| flag.flagged).map(|(name, _)| name.as_str()).collect();
     cells.extend([cell(screening.serious), screening.serious_reasons.join(", "), raised.join(", ")]);
     cells.push(list(record.predicted_mentions(&SpanKind::with(DRUG, SUSPECT))));
+    cells.extend([cell(record.raised_urgent()), cell(record.raised_serious())]);
 
     let columns: Vec<_> = [&message.text].into_iter().chain(&cells).map(|cell| pieces(cell)).collect();
     let row = |part: usize| {

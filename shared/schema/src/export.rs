@@ -21,6 +21,11 @@ pub struct ExportLine {
     text: String,
     labels: BTreeMap<String, Label>,
     spans: Spans,
+    /// This and `serious` are there only if staff raised the message.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    urgent: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    serious: bool,
     predicted: Predicted,
     site: String,
     seq: Seq,
@@ -62,13 +67,15 @@ struct Predicted {
 
 impl From<Record> for ExportLine {
     fn from(record: Record) -> Self {
+        let (raised_urgent, raised_serious) = (record.raised_urgent(), record.raised_serious());
+        let urgent = record.predicted_urgent();
         let Record {
             seq,
             revision,
             time,
             state,
             opened,
-            urgent,
+            urgent: _,
             model,
             score: _,
             message,
@@ -113,6 +120,8 @@ impl From<Record> for ExportLine {
             text,
             labels,
             spans,
+            urgent: raised_urgent,
+            serious: raised_serious,
             predicted,
             site,
             seq,
@@ -155,7 +164,7 @@ impl From<ExportLine> for Record {
             time: line.time,
             state: line.state,
             opened: line.opened.unwrap_or_else(|| history.last().is_some_and(|change| change.author.is_some())),
-            urgent,
+            urgent: urgent || line.urgent,
             model,
             score: message.score(),
             message,
