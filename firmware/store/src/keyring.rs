@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use zeroize::Zeroizing;
 
 use crate::{PublicKey, Refusal, SecretKey, damaged, files};
@@ -108,10 +109,14 @@ impl Keyring {
         self.staff.keys().map(String::as_str)
     }
 
-    /// A member's name as it was first written. Case and surrounding spaces do not matter.
+    /// A member's name as it was first written. Case and surrounding spaces do not matter. Nor do accents, unless they
+    /// alone tell two members apart.
     pub fn find(&self, name: &str) -> Option<&str> {
-        let plain = |name: &str| name.trim().nfkc().flat_map(char::to_lowercase).collect::<String>();
-        self.names().find(|member| plain(member) == plain(name))
+        let only_match = |plain: fn(&str) -> String| {
+            let mut matches = self.names().filter(|member| plain(member) == plain(name));
+            matches.next().filter(|_| matches.next().is_none())
+        };
+        only_match(without_case).or_else(|| only_match(without_accents))
     }
 
     /// Whether `name` is a member of both keyrings, with the same passphrase.
@@ -126,7 +131,9 @@ impl Keyring {
             (1..=MAX_NAME).contains(&name.chars().count()) && !name.contains(char::is_control),
             "a name must be one line of 1 to {MAX_NAME} characters"
         );
-        ensure!(self.find(name).is_none(), "{name} is on the staff already; choose another name");
+        if let Some(member) = self.find(name) {
+            bail!("{member} is on the staff already; choose another name");
+        }
         self.staff.insert(name.into(), self.lock(passphrase, key)?);
         Ok(())
     }
@@ -188,6 +195,14 @@ fn folder_is_absent(path: &Path) -> bool {
 
 fn checksum(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn without_case(name: &str) -> String {
+    name.trim().nfkc().flat_map(char::to_lowercase).collect()
+}
+
+fn without_accents(name: &str) -> String {
+    without_case(name).nfd().filter(|&character| !is_combining_mark(character)).collect()
 }
 
 /// Keyboards differ in whether ñ is one code point or two, and editors and phones add spaces that nobody sees.

@@ -52,3 +52,18 @@ fn setting_up_never_replaces_keys_or_adopts_messages_without_theirs() {
     fs::remove_dir_all(device.data().join("keys")).unwrap();
     assert!(Store::create(device.data(), &keyring).unwrap_err().to_string().contains("no keys"));
 }
+
+#[test]
+fn accents_in_a_name_matter_only_where_they_tell_two_members_apart() {
+    let device = Device::new();
+    let mut keyring = Keyring::load(device.data()).unwrap();
+    keyring.add("José", &passphrase(), &device.key).unwrap();
+    assert_eq!(["jose", " JOSE\u{301}", "Ána"].map(|name| keyring.find(name)), ["José", "José", "Ana"].map(Some));
+    assert!(keyring.add("Jose", &passphrase(), &device.key).unwrap_err().to_string().starts_with("José is on"));
+
+    // The first release let both be added.
+    let mut stored = serde_json::to_value(&keyring).unwrap();
+    stored["staff"]["Jose"] = stored["staff"]["Ana"].clone();
+    let keyring: Keyring = serde_json::from_value(stored).unwrap();
+    assert_eq!(["jose", "josé", "josè"].map(|name| keyring.find(name)), [Some("Jose"), Some("José"), None]);
+}
