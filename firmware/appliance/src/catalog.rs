@@ -12,7 +12,7 @@ use store::{Fingerprint, SecretKey, Store};
 use zeroize::Zeroizing;
 
 use crate::counts::{Case, Counts, Period};
-use crate::folding::fold;
+use crate::folding::{bare_numbers, fold};
 
 /// How many records are decrypted between looks at the deadline.
 const BATCH: usize = 256;
@@ -36,7 +36,10 @@ pub struct Progress {
 struct Card {
     revision: i64,
     sender: Option<Zeroizing<String>>,
+    /// What search looks through, folded.
     words: Zeroizing<String>,
+    /// Its own id and its client's, folded. They are too like noise to be searched in part.
+    ids: Zeroizing<Vec<String>>,
     case: Option<Case>,
     changed: bool,
     screened: bool,
@@ -112,17 +115,19 @@ impl Catalog {
         self.cards.iter().filter(|(_, card)| !card.repeat).map(|(&seq, _)| seq).collect()
     }
 
-    /// Keeps the records that hold every word of `query`, whatever its case and accents. `#12` finds record 12.
+    /// Keeps the records that hold every word of `query`, whatever its case, its accents and the punctuation of its
+    /// numbers. `#12` finds record 12, and a whole id finds its record.
     pub fn search(&self, seqs: &mut Vec<Seq>, query: &str) {
         if let Some(number) = query.trim().strip_prefix('#').and_then(|number| number.parse::<Seq>().ok()) {
             return seqs.retain(|&seq| seq == number);
         }
-        let query = fold(query);
-        let words: Vec<_> = query.split_whitespace().collect();
-        seqs.retain(|seq| self.cards.get(seq).is_some_and(|card| words.iter().all(|word| card.words.contains(word))));
+        let query = fold(query.trim());
+        let bare_query = bare_numbers(&query);
+        let is_found = |card: &Card| card.holds(&query) || card.holds(&bare_query) || card.ids.contains(&query);
+        seqs.retain(|seq| self.cards.get(seq).is_some_and(is_found));
     }
 
-    /// Who sent a record, in a form that is the same however the number was punctuated.
+    /// Who sent a record, as [`sender_key`] gives it.
     pub fn sender(&self, seq: Seq) -> Option<&str> {
         self.cards.get(&seq)?.sender.as_deref().map(String::as_str)
     }
@@ -155,27 +160,40 @@ impl Catalog {
     }
 }
 
+/// Who sent a record, in a form that is the same however their number was written.
+pub fn sender_key(record: &Record) -> Option<String> {
+    // People also answer "no" to the question of how to reach them.
+    let reachable = |contact: &&String| contact.contains('@') || contact.matches(char::is_numeric).count() >= 6;
+    let sender = record.message.sender.as_ref().or(Some(&record.answers.contact).filter(reachable))?;
+    Some(bare_numbers(&fold(sender)).replace([' ', '+', '-', '(', ')'], "")).filter(|key| !key.is_empty())
+}
+
 impl Card {
     fn new(record: &Record) -> Self {
-        let (message, answers, case) = (&record.message, &record.answers, Case::of(record));
-        // People also answer "no" to the question of how to reach them.
-        let reachable = |contact: &&String| contact.contains('@') || contact.matches(char::is_numeric).count() >= 6;
-        let sender = message.sender.as_ref().or(Some(&answers.contact).filter(reachable));
-        let sender = sender.map(|sender| fold(sender).replace([' ', '+', '-', '(', ')'], ""));
-
-        let id = message.id.to_string();
-        let mut words = vec![&message.text, &answers.medicine, &answers.patient, &answers.contact, &id];
-        words.extend([&message.sender, &message.client_id, &sender].into_iter().flatten());
-        words.extend(record.history.iter().filter_map(|change| change.edit.note.as_ref()));
-        words.extend(case.iter().flat_map(|case| case.drugs.iter().chain(&*case.reactions)));
+        let (message, case) = (&record.message, Case::of(record));
+        let mut texts = vec![&message.text];
+        texts.extend(record.answers.all().into_iter().chain(&message.sender));
+        texts.extend(record.history.iter().filter_map(|change| change.edit.note.as_ref()));
+        texts.extend(case.iter().flat_map(|case| case.drugs.iter().chain(&*case.reactions)));
+        let mut lines = Vec::new();
+        for folded in texts.into_iter().map(|text| fold(text)) {
+            lines.extend(Some(bare_numbers(&folded)).filter(|bare| *bare != folded));
+            lines.push(folded);
+        }
+        let ids = message.client_id.as_deref().map(fold).into_iter().chain([message.id.to_string()]);
         Self {
             revision: record.revision,
-            words: words.into_iter().map(|text| fold(text)).collect::<Vec<_>>().join("\n").into(),
-            sender: sender.filter(|sender| !sender.is_empty()).map(Zeroizing::new),
+            words: lines.join("\n").into(),
+            ids: Zeroizing::new(ids.collect()),
+            sender: sender_key(record).map(Zeroizing::new),
             case,
             changed: !record.history.is_empty(),
             screened: record.model.is_some(),
             repeat: false,
         }
+    }
+
+    fn holds(&self, query: &str) -> bool {
+        query.split_whitespace().all(|word| self.words.contains(word))
     }
 }

@@ -10,3 +10,22 @@ pub fn fold(text: &str) -> String {
     }
     text.nfkd().filter(|&character| !is_combining_mark(character)).flat_map(char::to_lowercase).collect()
 }
+
+/// Folded text in which each telephone number is its digits alone, without the zeros that are dialled before it.
+pub fn bare_numbers(folded: &str) -> String {
+    /// With fewer digits, a number is no telephone's, and its zeros count.
+    const FEWEST_DIGITS: usize = 7;
+    let is_in_number = |character: char| character.is_ascii_digit() || " +-‐‑–.()/".contains(character);
+
+    let (mut bare, mut rest) = (String::new(), folded);
+    while let Some(start) = rest.find(|character: char| character.is_ascii_digit()) {
+        let (before, after) = rest.split_at(start);
+        let run = after.split(|character| !is_in_number(character)).next().unwrap_or_default();
+        let number = run.trim_end_matches(|character: char| !character.is_ascii_digit());
+        let digits: String = number.replace("(0)", "").matches(|character: char| character.is_ascii_digit()).collect();
+        bare.push_str(before.trim_end_matches(['+', '(']));
+        bare.push_str(if digits.len() < FEWEST_DIGITS { &digits } else { digits.trim_start_matches('0') });
+        rest = &after[number.len()..];
+    }
+    bare + rest
+}

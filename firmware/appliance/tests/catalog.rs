@@ -80,6 +80,39 @@ fn search_ignores_case_and_accents_and_one_senders_messages_stand_together() {
 }
 
 #[test]
+fn search_finds_a_number_however_it_is_written_and_no_part_of_a_hidden_id() {
+    let device = Device::new();
+    let store = device.start();
+    let id = "badbadba-dbad-4bad-8bad-badbad612345";
+    let messages = [
+        Message { sender: Some("+34 612 345 678".into()), ..message("tos") },
+        message("llame al 0034-612.345.678, tengo tos"),
+        Message { sender: Some("+44 (0)7700 900123".into()), ..message("a bad rash after 500 mg, then 1000 mg") },
+        Message { id: id.parse().unwrap(), ..with_id("4021-612345678-BAD", "gracias") },
+    ];
+    messages.into_iter().for_each(|message| _ = add(&store, message, 0.5));
+    let catalog = device.catalog(&store);
+    let cases: [(&str, &[Seq]); 11] = [
+        ("+34612345678", &[1, 2]),
+        ("0034 612 34 56 78", &[1, 2]),
+        ("tos 612-345-678", &[1, 2]),
+        ("5678", &[1, 2]),
+        ("+447700900123", &[3]),
+        ("07700 900123", &[3]),
+        ("500 1000", &[3]),
+        ("bad", &[3]),
+        ("+34612345679", &[]),
+        (id, &[4]),
+        ("4021-612345678-bad", &[4]),
+    ];
+    for (query, expected) in cases {
+        let mut found = catalog.seqs();
+        catalog.search(&mut found, query);
+        assert_eq!(found, expected, "{query}");
+    }
+}
+
+#[test]
 fn counts_follow_the_staff_over_the_model_and_leave_out_denials_and_duplicates() {
     let device = Device::new();
     let store = device.start();
