@@ -96,6 +96,21 @@ impl InstalledBundles {
         self.installed().is_ok_and(|installed| !installed.is_empty())
     }
 
+    /// The versions of the bundle that a rollback would remove, and of the model that would then serve.
+    pub fn rollback_versions(&self) -> Result<(String, String)> {
+        let version = |installation: Installation| {
+            let engine = Engine::open(&self.path(installation)).ok()?;
+            Some(LoadedModel::new(engine, Some(installation.serial)).version)
+        };
+        let mut installed = self.installed()?;
+        let newest = installed.pop().context("no bundle is installed, so there is nothing to roll back")?;
+        let earlier = match installed.into_iter().rev().find_map(version) {
+            Some(version) => version,
+            None => LoadedModel::new(Engine::embedded()?, None).version,
+        };
+        Ok((version(newest).unwrap_or_else(|| newest.name()), earlier))
+    }
+
     pub fn install(&self, bytes: &[u8], serial: u64) -> Result<()> {
         let number = self.installations()?.last().map_or(0, |installation| installation.number) + 1;
         let path = self.path(Installation { number, serial, withdrawn: false });

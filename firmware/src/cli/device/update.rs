@@ -43,7 +43,7 @@ pub struct Rollback {
 
 impl Rollback {
     pub fn run(self) -> Result<()> {
-        announce(&roll_back(&self.data.path)?)
+        announce(&roll_back(&self.data.path, None)?)
     }
 }
 
