@@ -8,6 +8,7 @@ mod appliance;
 mod bell;
 mod catalog;
 mod counts;
+mod drafts;
 pub mod export;
 mod folding;
 mod guesses;
@@ -25,5 +26,7 @@ pub mod update;
 
 pub use self::catalog::Catalog;
 pub use self::counts::Period;
+pub use self::http::Code;
+pub use self::notices::Trouble;
 pub use self::privacy::keep_memory_private;
 pub use self::serve::serve;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use store::damaged::{Facts, Incident};
 
 /// A fault that lasts until its cause is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Trouble {
     /// It ends only when staff acknowledge it.
     UnsavedUrgent,

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::files;
 
+/// Every kind of incident. The staff's page must have words for each.
+pub const KINDS: [&str; 6] = ["database", "keys", "log", "model", "record", "sms"];
+
 const FOLDER: &str = "damaged";
 const SEEN: &str = ".seen";
 const FACTS: &str = "facts.json";
@@ -60,6 +63,7 @@ impl Facts {
 
 /// Opens an incident, moves those of `paths` that exist into it, in order, and returns its folder.
 pub fn set_aside(data: &Path, kind: &str, paths: &[&Path]) -> io::Result<PathBuf> {
+    debug_assert!(KINDS.contains(&kind), "add {kind} to KINDS");
     let folder = data.join(FOLDER);
     files::create_folder(&folder)?;
     let _lock = files::lock(&folder)?;

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use axum::extract::{FromRequest, Request};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use super::error::Error;
+use super::error::{Code, Error};
 
 const MAX_JSON: usize = 512 << 10;
 const JSON_TIME: Duration = Duration::from_secs(10);
@@ -30,7 +30,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
         let bytes = read(request, MAX_JSON, JSON_TIME).await?;
         if !is_json {
             let advice = "send JSON, with the header Content-Type: application/json";
-            return Err(Error::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "not-json", advice));
+            return Err(Error::new(Code::NotJson, advice));
         }
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         serde_json::from_slice(json).map(Self).map_err(|error| Error::invalid(format!("the JSON is unusable: {error}")))
@@ -60,7 +60,7 @@ pub async fn read(request: Request, limit: usize, time: Duration) -> Result<Vec<
         }
         Ok(bytes)
     };
-    let slow = |_| Error::new(StatusCode::REQUEST_TIMEOUT, "slow", "the body came too slowly; send it again");
+    let slow = |_| Error::new(Code::Slow, "the body came too slowly; send it again");
     let result = timeout(time, collect).await.map_err(slow)?;
     // Many clients read no answer until they have sent all, and would see only a broken pipe.
     if result.is_err() && !asks_first {

@@ -4,11 +4,11 @@ use std::net::IpAddr;
 
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, Method, StatusCode};
+use axum::http::{HeaderValue, Method};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::error::Error;
+use super::error::{Code, Error};
 use super::server::Shared;
 
 const HEADERS: [(&str, &str); 7] = [
@@ -28,7 +28,7 @@ const HEADERS: [(&str, &str); 7] = [
 pub async fn guard(State(server): Shared, request: Request, next: Next) -> Response {
     let mut response = match check(&request, &server.appliance.settings.hosts) {
         Ok(()) => next.run(request).await,
-        Err(reason) => Error::new(StatusCode::FORBIDDEN, "forbidden", reason).into_response(),
+        Err(reason) => Error::new(Code::Forbidden, reason).into_response(),
     };
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

@@ -2,14 +2,13 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
 use engine::MAX_CHARACTERS;
 use schema::{Answers, Channel, DRUG, Message, Screening, SpanKind};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::body::JsonBody;
-use super::error::Error;
+use super::error::{Code, Error};
 use super::lane::Lane;
 use super::server::Shared;
 use crate::intake::Outcome;
@@ -118,7 +117,7 @@ pub async fn health(State(server): Shared) -> Result<Json<Value>, Error> {
     });
     let model = model.await?;
     if server.appliance.notices.has(Trouble::Storage) {
-        return Err(Error::new(StatusCode::SERVICE_UNAVAILABLE, "failed", "the last write to the disk failed"));
+        return Err(Error::new(Code::Failed, "the last write to the disk failed"));
     }
     Ok(Json(json!({"status": "ok", "model": model})))
 }
