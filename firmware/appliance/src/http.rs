@@ -16,10 +16,11 @@ mod view;
 
 use std::sync::Arc;
 
-use axum::routing::{delete, get, post};
+use axum::routing::{delete, get, post, put};
 use axum::{Router, middleware};
 use tokio::net::TcpListener;
 
+pub use self::error::Code;
 pub use self::listen::stop_signal;
 use self::server::Server;
 use crate::appliance::Appliance;
@@ -36,6 +37,8 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/messages", post(public::message).get(queue::list))
         .route("/v1/messages/{seq}", get(review::read).patch(review::edit).delete(review::erase))
         .route("/v1/messages/{seq}/open", post(review::open))
+        .route("/v1/drafts", get(review::drafts))
+        .route("/v1/drafts/{seq}", put(review::keep_draft).delete(review::discard_draft))
         .route("/v1/session", post(session::sign_in).get(session::keep).delete(session::sign_out))
         .route("/v1/catalog", post(queue::read_on))
         .route("/v1/counts", get(queue::counts))
@@ -45,7 +48,7 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/clock", post(admin::vouch_for_clock))
         .route("/v1/export", get(admin::export))
         .route("/v1/model", post(admin::update))
-        .route("/v1/model/rollback", post(admin::roll_back))
+        .route("/v1/model/rollback", get(admin::plan_rollback).post(admin::roll_back))
         .fallback(async || error::Error::not_found())
         .layer(middleware::map_response(error::as_json))
         .layer(middleware::from_fn_with_state(server.clone(), guard::guard))

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use parking_lot::{Mutex, MutexGuard};
-use store::{Keyring, SecretKey, SecretString, Store};
+use store::{Keyring, PublicKey, SecretKey, SecretString, Store};
 use uuid::Uuid;
 
 use crate::catalog::Catalog;
+use crate::drafts::Drafts;
 use crate::guesses::Guesses;
 
 const LONGEST_SESSION: Duration = Duration::from_hours(12);
@@ -19,6 +20,7 @@ const LONGEST_SESSION: Duration = Duration::from_hours(12);
 /// The key, and all that has been learnt with it. Sessions share one, and the last takes it along.
 pub struct Unlocked {
     pub key: SecretKey,
+    pub public_key: PublicKey,
     pub catalog: Mutex<Catalog>,
 }
 
@@ -55,6 +57,7 @@ pub struct Sessions {
     idle: Duration,
     by_token: Mutex<HashMap<String, Session>>,
     guesses: Mutex<Guesses>,
+    pub drafts: Drafts,
 }
 
 /// There have been too many wrong guesses, and the next must wait this many seconds.
@@ -69,7 +72,13 @@ impl fmt::Display for MustWait {
 
 impl Sessions {
     pub fn new(data: &Path, idle: Duration) -> Self {
-        Self { data: data.into(), idle, by_token: Mutex::default(), guesses: Mutex::default() }
+        Self {
+            data: data.into(),
+            idle,
+            by_token: Mutex::default(),
+            guesses: Mutex::default(),
+            drafts: Drafts::default(),
+        }
     }
 
     pub fn sign_in(&self, name: &str, passphrase: &SecretString, screen: Option<Uuid>) -> Result<Staff> {
@@ -82,7 +91,7 @@ impl Sessions {
         }
         let key = keyring.unlock(name, passphrase);
         guesses.note(member, key.is_ok(), Instant::now());
-        let key = key?;
+        let (key, public_key) = (key?, keyring.public_key().clone());
 
         let mut sessions = self.by_token.lock();
         let shared = sessions.values().next().map(|session| session.staff.unlocked.clone());
@@ -90,7 +99,7 @@ impl Sessions {
             name: member.unwrap_or(name).into(),
             token: Uuid::new_v4().simple().to_string(),
             screen: screen.unwrap_or_else(Uuid::new_v4),
-            unlocked: shared.unwrap_or_else(|| Arc::new(Unlocked { key, catalog: Mutex::default() })),
+            unlocked: shared.unwrap_or_else(|| Arc::new(Unlocked { key, public_key, catalog: Mutex::default() })),
         };
         let now = Instant::now();
         sessions.insert(staff.token.clone(), Session { staff: staff.clone(), keyring, began: now, used: now });

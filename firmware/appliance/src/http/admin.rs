@@ -15,11 +15,11 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
 use super::body;
-use super::error::Error;
+use super::error::{Code, Error};
 use super::server::Shared;
 use crate::export::{Export, Format};
 use crate::sessions::Staff;
-use crate::update::{self, MAX_BUNDLE_BYTES};
+use crate::update::{self, BadBundle, MAX_BUNDLE_BYTES, ModelsChanged, Rollback};
 
 /// How long an export waits for a client that has stopped reading. It holds the key meanwhile.
 const STALL_TIME: Duration = Duration::from_secs(30);
@@ -35,6 +35,7 @@ pub async fn overview(State(server): Shared, staff: Staff) -> Result<Json<Value>
         let span_labels = taggers.filter(|tagger| tagger.attribute.is_none()).map(|tagger| tagger.name);
         Ok(Json(json!({
             "notices": appliance.list_notices(),
+            "stamp": store.stamp().ok(),
             "totals": store.totals().ok(),
             "oldest_new": oldest.map(|(seq, at)| json!({"seq": seq, "time": at.time, "time_doubtful": at.time_doubtful})),
             "free_bytes": store.free_space().ok(),
@@ -112,11 +113,35 @@ pub async fn update(State(server): Shared, _: Staff, request: Request) -> Result
     switched(server.staff.run(|appliance| Ok(update::update(&appliance.data, bundle.into()))).await?)
 }
 
-pub async fn roll_back(State(server): Shared, _: Staff) -> Result<Json<Value>, Error> {
-    switched(server.staff.run(|appliance| Ok(update::roll_back(&appliance.data))).await?)
+pub async fn plan_rollback(State(server): Shared, _: Staff) -> Result<Json<Rollback>, Error> {
+    server.staff.run(|appliance| Ok(update::plan_rollback(&appliance.data))).await?.map(Json).map_err(model_refusal)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expected {
+    from: Option<String>,
+    to: Option<String>,
+}
+
+pub async fn roll_back(State(server): Shared, _: Staff, Query(named): Query<Expected>) -> Result<Json<Value>, Error> {
+    let expected = match (named.from, named.to) {
+        (Some(from), Some(to)) => Some(Rollback { from, to }),
+        (None, None) => None,
+        _ => return Err(Error::invalid("give both from and to, as GET /v1/model/rollback names them")),
+    };
+    switched(server.staff.run(move |appliance| Ok(update::roll_back(&appliance.data, expected.as_ref()))).await?)
 }
 
 fn switched(version: anyhow::Result<String>) -> Result<Json<Value>, Error> {
-    let version = version.map_err(|error| Error::new(StatusCode::UNPROCESSABLE_ENTITY, "model-refused", error))?;
-    Ok(Json(json!({"model": version})))
+    Ok(Json(json!({"model": version.map_err(model_refusal)?})))
+}
+
+fn model_refusal(error: anyhow::Error) -> Error {
+    let code = if error.is::<ModelsChanged>() { Code::ModelChanged } else { Code::ModelRefused };
+    let mut refusal = Error::new(code, &error);
+    if let Some(BadBundle { reason, .. }) = error.downcast_ref() {
+        refusal.body["reason"] = json!(reason);
+    }
+    refusal
 }

@@ -6,10 +6,55 @@ use axum::Json;
 use axum::body::to_bytes;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use serde::Serialize;
 use serde_json::{Value, json};
 use store::Refusal;
+use strum::VariantArray;
 
 use crate::sessions::MustWait;
+
+/// What kind of refusal it is. The staff's page has words for each, in `pages/trouble-words.js`.
+#[derive(Clone, Copy, Debug, Serialize, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Invalid,
+    SignedOut,
+    WrongPassphrase,
+    Forbidden,
+    NotFound,
+    Gone,
+    Slow,
+    Stale,
+    CannotLower,
+    ModelChanged,
+    TooLarge,
+    NotJson,
+    ModelRefused,
+    ClockRefused,
+    Wait,
+    Busy,
+    Failed,
+    DiskFull,
+}
+
+impl Code {
+    fn status(self) -> StatusCode {
+        match self {
+            Self::Invalid => StatusCode::BAD_REQUEST,
+            Self::SignedOut | Self::WrongPassphrase => StatusCode::UNAUTHORIZED,
+            Self::Forbidden => StatusCode::FORBIDDEN,
+            Self::NotFound | Self::Gone => StatusCode::NOT_FOUND,
+            Self::Slow => StatusCode::REQUEST_TIMEOUT,
+            Self::Stale | Self::CannotLower | Self::ModelChanged => StatusCode::CONFLICT,
+            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::NotJson => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            Self::ModelRefused | Self::ClockRefused => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::Wait => StatusCode::TOO_MANY_REQUESTS,
+            Self::Busy | Self::Failed => StatusCode::SERVICE_UNAVAILABLE,
+            Self::DiskFull => StatusCode::INSUFFICIENT_STORAGE,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub struct Error {
@@ -20,25 +65,24 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn new(status: StatusCode, code: &str, message: impl fmt::Display) -> Self {
-        Self { status, body: json!({"error": format!("{message:#}"), "code": code}), retry_after: None }
+    pub fn new(code: Code, message: impl fmt::Display) -> Self {
+        Self { status: code.status(), body: json!({"error": format!("{message:#}"), "code": code}), retry_after: None }
     }
 
     pub fn invalid(message: impl fmt::Display) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, "invalid", message)
+        Self::new(Code::Invalid, message)
     }
 
     pub fn too_large(message: impl fmt::Display) -> Self {
-        Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", message)
+        Self::new(Code::TooLarge, message)
     }
 
     pub fn not_found() -> Self {
-        Self::new(StatusCode::NOT_FOUND, "not-found", "there is no such page; the kiosk is at / and staff's at /staff")
+        Self::new(Code::NotFound, "there is no such page; the kiosk is at / and staff's at /staff")
     }
 
     pub fn busy() -> Self {
-        let busy = Self::new(StatusCode::SERVICE_UNAVAILABLE, "busy", "the device is busy and did nothing; try again");
-        Self { retry_after: Some(1), ..busy }
+        Self { retry_after: Some(1), ..Self::new(Code::Busy, "the device is busy and did nothing; try again") }
     }
 }
 
@@ -51,21 +95,22 @@ pub async fn as_json(response: Response) -> Response {
     }
     let reason = to_bytes(response.into_body(), 4 << 10).await.unwrap_or_default();
     let reason = if reason.is_empty() { status.to_string().into() } else { String::from_utf8_lossy(&reason) };
-    Error::new(status, "invalid", reason).into_response()
+    Error { status, ..Error::invalid(reason) }.into_response()
 }
 
 impl From<anyhow::Error> for Error {
     fn from(error: anyhow::Error) -> Self {
         if let Some(&MustWait(seconds)) = error.downcast_ref() {
-            return Self { retry_after: Some(seconds), ..Self::new(StatusCode::TOO_MANY_REQUESTS, "wait", error) };
+            return Self { retry_after: Some(seconds), ..Self::new(Code::Wait, error) };
         }
         match Refusal::of(&error) {
-            Some(Refusal::Full) => Self::new(StatusCode::INSUFFICIENT_STORAGE, "disk-full", Refusal::Full),
-            Some(Refusal::Stale) => Self::new(StatusCode::CONFLICT, "stale", error),
-            Some(Refusal::Gone) => Self::new(StatusCode::NOT_FOUND, "gone", error),
+            Some(Refusal::Full) => Self::new(Code::DiskFull, Refusal::Full),
+            Some(Refusal::Stale) => Self::new(Code::Stale, error),
+            Some(Refusal::CannotLower) => Self::new(Code::CannotLower, error),
+            Some(Refusal::Gone) => Self::new(Code::Gone, error),
             Some(Refusal::BadSpan) => Self::invalid(error),
-            Some(Refusal::WrongPassphrase) => Self::new(StatusCode::UNAUTHORIZED, "wrong-passphrase", error),
-            _ => Self::new(StatusCode::SERVICE_UNAVAILABLE, "failed", error),
+            Some(Refusal::WrongPassphrase) => Self::new(Code::WrongPassphrase, error),
+            _ => Self::new(Code::Failed, error),
         }
     }
 }

@@ -12,7 +12,7 @@ use super::error::Error;
 use super::server::Shared;
 use super::view::RecordView;
 use crate::appliance::Appliance;
-use crate::catalog::Progress;
+use crate::catalog::{Progress, sender_key};
 use crate::counts::{Counts, Period};
 use crate::sessions::Staff;
 
@@ -31,6 +31,8 @@ pub struct Filter {
     q: String,
     /// Only the messages of this record's sender.
     sender_of: Option<Seq>,
+    /// The same, by a record's `sender_key`, which still serves when that record is erased.
+    sender_key: Option<String>,
     /// Whether a sender's further messages stand under the first.
     group: bool,
     offset: usize,
@@ -62,7 +64,12 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
     let (store, key, limit) = (&appliance.store, &staff.unlocked.key, filter.limit.unwrap_or(PAGE).min(MAX_PAGE));
     // A search that missed a record would be a wrong answer, so it waits for all of them.
     let searching = !filter.q.trim().is_empty();
-    let deadline = (!searching && filter.sender_of.is_none()).then(|| Instant::now() + READING_TIME);
+    let sender = match filter.sender_of {
+        Some(seq) => sender_key(&store.record(key, seq)?),
+        None => filter.sender_key.clone(),
+    };
+    let by_sender = filter.sender_of.is_some() || sender.is_some();
+    let deadline = (!searching && !by_sender).then(|| Instant::now() + READING_TIME);
 
     let mut order = store.queue(filter.state)?;
     let first: Vec<_> = order.iter().skip(filter.offset).take(limit).copied().collect();
@@ -72,8 +79,8 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
     if searching {
         catalog.search(&mut order, &filter.q);
     }
-    if let Some(sender) = filter.sender_of.map(|seq| catalog.sender(seq)) {
-        order.retain(|&seq| sender.is_some() && catalog.sender(seq) == sender);
+    if by_sender {
+        order.retain(|&seq| sender.is_some() && catalog.sender(seq) == sender.as_deref());
     }
     let groups = if filter.group { catalog.group(&order) } else { order.iter().map(|&seq| vec![seq]).collect() };
     drop(catalog);

@@ -1,18 +1,24 @@
-//! One record: reading it, changing it and erasing it.
+//! One record: reading it, drafting a change, making it, and erasing the record.
+
+use std::collections::BTreeMap;
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use schema::{Edit, Seq};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::body::JsonBody;
 use super::error::Error;
 use super::server::Shared;
 use super::view::RecordView;
+use crate::drafts::Draft;
 use crate::sessions::Staff;
 
 type Answer = Result<Json<RecordView>, Error>;
+
+const FIELDS: &str = "verdict, state, urgent, serious, spans or note";
 
 pub async fn read(State(server): Shared, staff: Staff, Path(seq): Path<Seq>) -> Answer {
     server.staff.run(move |appliance| Ok(Json(appliance.store.record(&staff.unlocked.key, seq)?.into()))).await
@@ -29,26 +35,65 @@ pub async fn open(State(server): Shared, staff: Staff, Path(seq): Path<Seq>) -> 
     record.await
 }
 
+/// Serde cannot deny unknown fields beside flattened ones, so they are gathered here.
 #[derive(Deserialize)]
-pub struct Revised {
+pub struct EditBody {
     revision: i64,
     #[serde(flatten)]
     edit: Edit,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
+}
+
+impl EditBody {
+    fn check(self) -> Result<Draft, Error> {
+        if let Some(name) = self.unknown.keys().next() {
+            return Err(Error::invalid(format!("an edit has no field {name:?}, so nothing was changed; use {FIELDS}")));
+        }
+        if self.edit == Edit::default() {
+            return Err(Error::invalid(format!("the edit changes nothing; give {FIELDS}")));
+        }
+        Ok(Draft { revision: self.revision, edit: self.edit })
+    }
 }
 
 pub async fn edit(
     State(server): Shared,
     staff: Staff,
     Path(seq): Path<Seq>,
-    JsonBody(body): JsonBody<Revised>,
+    JsonBody(body): JsonBody<EditBody>,
 ) -> Answer {
-    let Revised { revision, edit } = body;
-    if edit == Edit::default() {
-        return Err(Error::invalid("the edit changes nothing; give a verdict, a state, spans or a note"));
-    }
+    let Draft { revision, edit } = body.check()?;
     let record =
         server.staff.run(move |appliance| appliance.store.edit(&staff.unlocked.key, seq, revision, &staff.name, edit));
     Ok(Json(record.await?.into()))
+}
+
+pub async fn drafts(State(server): Shared, staff: Staff) -> Result<Json<BTreeMap<Seq, Draft>>, Error> {
+    server
+        .staff
+        .run(move |appliance| appliance.sessions.drafts.of_member(&staff.unlocked.key, &staff.name).map(Json))
+        .await
+}
+
+pub async fn keep_draft(
+    State(server): Shared,
+    staff: Staff,
+    Path(seq): Path<Seq>,
+    JsonBody(body): JsonBody<EditBody>,
+) -> Result<StatusCode, Error> {
+    let draft = body.check()?;
+    let kept = server.staff.run(move |appliance| {
+        // An erased record takes no draft.
+        appliance.store.record(&staff.unlocked.key, seq)?;
+        appliance.sessions.drafts.keep(&staff.unlocked.public_key, seq, &staff.name, &draft)
+    });
+    kept.await.map(|()| StatusCode::NO_CONTENT)
+}
+
+pub async fn discard_draft(State(server): Shared, staff: Staff, Path(seq): Path<Seq>) -> StatusCode {
+    server.appliance.sessions.drafts.discard(seq, &staff.name);
+    StatusCode::NO_CONTENT
 }
 
 #[derive(Deserialize)]
@@ -65,7 +110,9 @@ pub async fn erase(
     let erased = server.staff.run(move |appliance| {
         // A repeat that is not merged yet would outlive the record.
         let _catalog = staff.unlocked.whole_catalog(&appliance.store)?;
-        appliance.store.erase(seq, revision, &staff.name)
+        appliance.store.erase(seq, revision, &staff.name)?;
+        appliance.sessions.drafts.erase(seq);
+        Ok(())
     });
     erased.await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -15,7 +15,7 @@ use serde_json::json;
 use uuid::Uuid;
 
 use super::body::JsonBody;
-use super::error::Error;
+use super::error::{Code, Error};
 use super::server::{Server, Shared};
 use crate::sessions::Staff;
 
@@ -30,7 +30,7 @@ impl FromRequestParts<Arc<Server>> for Staff {
             parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
         let advice = "this is for staff; sign in with POST /v1/session, and send its token as Authorization: Bearer";
         let staff = token.and_then(|token| server.appliance.sessions.resume(token));
-        staff.ok_or_else(|| Error::new(StatusCode::UNAUTHORIZED, "signed-out", advice))
+        staff.ok_or_else(|| Error::new(Code::SignedOut, advice))
     }
 }
 

@@ -5,10 +5,17 @@ use std::collections::BTreeMap;
 use schema::{DISEASE, DRUG, NEGATED, Place, REACTION, Record, SpanKind, Spans};
 use serde::Serialize;
 
+use crate::catalog::sender_key;
+
 #[derive(Serialize)]
 pub struct RecordView {
     #[serde(flatten)]
     pub record: Record,
+    /// Whether the model or staff found it serious.
+    serious: bool,
+    raised_urgent: bool,
+    raised_serious: bool,
+    sender_key: Option<String>,
     flagged: bool,
     /// The other flags that were raised and that stand alone.
     also_flagged: Vec<String>,
@@ -46,7 +53,16 @@ impl From<Record> for RecordView {
             let family = if kind.is_negated() { SpanKind::plain(&kind.label) } else { kind.clone() };
             Marks { kind, family, places }
         });
-        Self { flagged: record.flagged(), also_flagged: also_flagged(&record), marks: marks.collect(), record }
+        Self {
+            serious: record.message.is_serious() || record.raised_serious(),
+            raised_urgent: record.raised_urgent(),
+            raised_serious: record.raised_serious(),
+            sender_key: sender_key(&record),
+            flagged: record.flagged(),
+            also_flagged: also_flagged(&record),
+            marks: marks.collect(),
+            record,
+        }
     }
 }
 

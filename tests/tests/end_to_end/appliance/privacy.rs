@@ -31,6 +31,7 @@ fn no_word_answer_sender_or_key_is_in_the_data_folder_the_log_or_a_temporary_fil
     let found = staff.queue("q=xylotext").remove(0);
     let edit = json!({"revision": found["revision"], "verdict": "unsure", "note": "xylonote"});
     staff.send("PATCH", &format!("/v1/messages/{}", found["seq"]), edit).ok();
+    staff.send("PUT", "/v1/drafts/1", json!({"revision": 1, "note": "xylodraft"})).ok();
     let export = String::from_utf8(staff.get("/v1/export?format=jsonl").bytes).unwrap();
     drop(server);
 
@@ -64,7 +65,7 @@ fn without_signing_in_no_route_gives_or_changes_anything() {
     server.client.post(json!({"text": "xylotext, I can't breathe"})).ok();
     let routes = "GET messages,GET messages/1,PATCH messages/1,DELETE messages/1?revision=1,POST messages/1/open,\
         GET session,POST catalog,GET counts,GET overview,DELETE notices,POST clock,GET export?format=csv,POST model,\
-        POST model/rollback";
+        POST model/rollback,GET model/rollback,GET drafts,PUT drafts/1,DELETE drafts/1,DELETE notices/storage";
     let only_cookie = server.client.staff().with("authorization", "Bearer 0");
     for (method, path) in routes.split(',').filter_map(|route| route.split_once(' ')) {
         for client in [&server.client, &only_cookie] {

@@ -1,8 +1,12 @@
 //! The staff's queue and their edits.
 
+use std::collections::HashMap;
+
+use end_to_end::stdout;
+use schema::{ExportLine, Record};
 use serde_json::{Value, json};
 
-use super::device::Device;
+use super::device::{Device, PASSPHRASE};
 
 #[test]
 fn the_queue_is_ordered_grouped_and_searched_and_offers_unflagged_messages() {
@@ -40,13 +44,77 @@ fn a_stale_edit_is_refused_and_an_erased_record_is_gone() {
     let edit = |edit| staff.send("PATCH", "/v1/messages/1", edit);
     let record = edit(json!({"revision": 1, "verdict": "yes"})).ok();
     assert_eq!((&record["state"], &record["history"][0]["author"]), (&json!("new"), &json!("Ana")));
-    assert_eq!(edit(json!({"revision": 1, "state": "closed"})).status, 409);
+    assert_eq!(edit(json!({"revision": 1, "verdict": "no"})).status, 409);
     assert_eq!(edit(json!({"revision": 2, "spans": {"drug": [[0, 99]]}})).status, 400);
     assert_eq!(staff.get("/v1/counts?period=month").ok()["confirmed"], 1);
 
     staff.send("DELETE", "/v1/messages/1?revision=2", json!({})).ok();
     assert_eq!(staff.get("/v1/messages/1").status, 404);
     assert!(staff.queue("q=zoloft").is_empty() && device.export().is_empty());
+}
+
+#[test]
+fn an_edit_with_an_unknown_field_is_refused_whole() {
+    let device = Device::new();
+    let server = device.serve();
+    server.client.post(json!({"text": "Zoloft gives me nausea"})).ok();
+    let staff = server.client.staff();
+    for name in ["notes", "answers", "author", "Verdict"] {
+        let reply = staff.send("PATCH", "/v1/messages/1", json!({"revision": 1, "state": "closed", name: null}));
+        assert!(reply.status == 400 && reply.json["error"].as_str().unwrap().contains(name), "{name}");
+    }
+    assert_eq!(staff.get("/v1/messages/1").ok()["history"], json!([]));
+}
+
+#[test]
+fn a_raised_message_leads_the_queue_and_is_exported_as_a_persons_word_and_reads_back() {
+    let device = Device::new();
+    let server = device.serve();
+    for text in ["Zoloft gives me nausea", "Thanks, see you on Tuesday", "What time do you open tomorrow?"] {
+        server.client.post(json!({"text": text})).ok();
+    }
+    let staff = server.client.staff();
+    staff.send("PATCH", "/v1/messages/2", json!({"revision": 1, "serious": true})).ok();
+    staff.send("PATCH", "/v1/messages/3", json!({"revision": 1, "urgent": true})).ok();
+    let queue: Vec<_> =
+        staff.queue("").iter().map(|record| json!([record["seq"], record["urgent"], record["serious"]])).collect();
+    assert_eq!(json!(queue), json!([[3, true, false], [2, false, true], [1, false, false]]));
+
+    let lines = device.export();
+    let said = |line: &Value| {
+        json!([line["urgent"], line["serious"], line["predicted"]["urgent"], line["predicted"]["serious"]])
+    };
+    let expected = json!([[null, null, false, false], [null, true, false, false], [true, null, false, false]]);
+    assert_eq!(lines.iter().map(said).collect::<Value>(), expected);
+    let read_back = lines.into_iter().map(|line| Record::from(serde_json::from_value::<ExportLine>(line).unwrap()));
+    let key = store::Keyring::load(&device.path("data")).unwrap().unlock("Ana", &PASSPHRASE.into()).unwrap();
+    let stored = store::Store::open(&device.path("data")).unwrap().records(&key, &[1, 2, 3]).unwrap();
+    assert_eq!(read_back.collect::<Vec<_>>(), stored);
+
+    let csv = stdout(&mut device.unlocking("export --format csv"));
+    let rows =
+        csv::Reader::from_reader(csv.as_bytes()).into_deserialize::<HashMap<String, String>>().map(Result::unwrap);
+    let cells = rows.map(|row| ["raised_urgent", "raised_serious", "predicted_urgent"].map(|name| row[name] == "true"));
+    assert_eq!(cells.collect::<Vec<_>>(), [[false; 3], [false, true, false], [true, false, false]]);
+}
+
+#[test]
+fn erasing_a_record_erases_its_drafts_and_leaves_its_senders_others_to_be_found() {
+    let device = Device::new();
+    let server = device.serve();
+    for sender in ["+34 612 345 678", "+34612345678"] {
+        server.client.post(json!({"text": "tos", "sender": sender})).ok();
+    }
+    let (staff, draft) = (server.client.staff(), json!({"revision": 1, "note": "half a"}));
+    for path in ["/v1/drafts/1", "/v1/drafts/2"] {
+        staff.send("PUT", path, draft.clone()).ok();
+    }
+    let sender_key = staff.get("/v1/messages/1").ok()["sender_key"].take();
+    staff.send("DELETE", "/v1/messages/1?revision=1", json!({})).ok();
+    assert_eq!(staff.send("PUT", "/v1/drafts/1", draft.clone()).status, 404);
+    assert_eq!(staff.get("/v1/drafts").ok(), json!({"2": draft}));
+    assert_eq!(staff.queue(&format!("sender_key={}", sender_key.as_str().unwrap())).len(), 1);
+    assert_eq!(staff.get("/v1/messages?sender_of=1").json["code"], "gone");
 }
 
 #[test]

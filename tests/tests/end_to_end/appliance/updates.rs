@@ -118,7 +118,8 @@ fn a_bad_bundle_is_refused_with_its_reason_and_the_current_one_keeps_serving() {
         assert!(error.contains(reason), "{reason}: {error}");
         assert!(server.client.model().ends_with("serial 5"));
     }
-    assert_eq!(server.client.staff().try_send("POST", "/v1/model", &bundle).unwrap().status, 422);
+    let refusal = server.client.staff().try_send("POST", "/v1/model", &bundle).unwrap();
+    assert_eq!((refusal.status, &refusal.json["reason"]), (422, &json!("untrusted")));
 }
 
 #[test]
