@@ -1,5 +1,7 @@
 // Talks to the device. The staff's token lives in this module, and nowhere else.
 
+const TIME_LIMIT_MS = 30_000;
+
 let token = null;
 let session = new AbortController();
 
@@ -9,6 +11,15 @@ export function setToken(value) {
   [token, session] = [value, new AbortController()];
 }
 
+/** Options for a request that should be quick. If it hangs, it ends as `offline`. */
+export const timeLimit = () => ({ signal: AbortSignal.any([session.signal, AbortSignal.timeout(TIME_LIMIT_MS)]) });
+
+const noAnswer = ({ signal }) => ({ code: signal.aborted ? "abandoned" : "offline" });
+
+/** A whole number that is too long for JavaScript, such as a client's id, stays as it was written. */
+const keepDigits = (_, value, context) =>
+  Number.isInteger(value) && !Number.isSafeInteger(value) ? (context?.source ?? value) : value;
+
 /** Resolves to the response. Rejects with the device's refusal, or with the code `offline` or `abandoned`. */
 export async function request(method, path, body, options = {}) {
   const isJson = body !== undefined && !(body instanceof Blob);
@@ -16,12 +27,12 @@ export async function request(method, path, body, options = {}) {
     ...(token && { authorization: `Bearer ${token}` }),
     ...(isJson && { "content-type": "application/json" }),
   };
-  const { signal } = session;
+  const current = session;
   let response;
   try {
-    response = await fetch(path, { method, headers, body: isJson ? JSON.stringify(body) : body, signal, ...options });
+    response = await fetch(path, { method, headers, body: isJson ? JSON.stringify(body) : body, signal: current.signal, ...options });
   } catch {
-    throw { code: signal.aborted ? "abandoned" : "offline" };
+    throw noAnswer(current);
   }
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ code: "busy" }));
@@ -29,8 +40,10 @@ export async function request(method, path, body, options = {}) {
 }
 
 export async function call(method, path, body, options) {
+  const current = session;
   const response = await request(method, path, body, options);
-  return response.status === 204 ? null : response.json();
+  const text = await response.text().catch(() => Promise.reject(noAnswer(current)));
+  return response.status === 204 ? null : JSON.parse(text, keepDigits);
 }
 
 /** Opening the kiosk signs out each staff page of the same browser. */

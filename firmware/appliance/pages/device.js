@@ -1,7 +1,7 @@
 // Exports, updates and rollbacks.
 
 import { call, request } from "./api.js";
-import { button, field, form, h } from "./dom.js";
+import { button, field, form, h, update } from "./dom.js";
 import { touch } from "./idle.js";
 import { confirmFirst } from "./labels.js";
 import { t } from "./staff-words.js";
@@ -28,13 +28,17 @@ function exportCard() {
   ]);
 }
 
-export function deviceView({ overview, refreshOverview }) {
+export function deviceView({ overview, refresh }) {
   const inUse = h("p.in-use", { role: "status" });
-  const change = (path, bundle) => call("POST", path, bundle).then(refreshOverview).then(load);
-  const ask = () => confirmFirst(t("rollBackTitle"), t("rollBackText"), t("rollBackNow"), () => change("/v1/model/rollback"));
-  const rollBack = button(".roll-back", t("rollBack"), ask);
-  function load() {
-    inUse.textContent = t("inUse", overview().model ?? t("none"));
+  const change = (path, bundle) => call("POST", path, bundle).then(refresh);
+  async function askToRollBack() {
+    const models = await call("GET", "/v1/model/rollback");
+    const rollBack = () => change(`/v1/model/rollback?${new URLSearchParams(models)}`);
+    if (inUse.isConnected) confirmFirst(t("rollBackTitle"), t("rollBackText", models.from, models.to), t("rollBackNow"), rollBack);
+  }
+  const rollBack = button(".roll-back", t("rollBack"), askToRollBack);
+  function draw() {
+    update(inUse, t("inUse", overview().model ?? t("none")));
     rollBack.disabled = !overview().can_roll_back;
   }
   const model = form(".card.model", ({ bundle }) => change("/v1/model", bundle), [
@@ -43,5 +47,6 @@ export function deviceView({ overview, refreshOverview }) {
     field(t("bundle"), h("input", { type: "file", name: "bundle", accept: ".tamiz", required: true })),
     h("div.actions", {}, h("button.primary", {}, t("install")), rollBack),
   ]);
-  return { element: h("div.page", {}, h("h1", {}, t("device")), exportCard(), model), load };
+  draw();
+  return { element: h("div.page", {}, h("h1", {}, t("device")), exportCard(), model), refresh: draw };
 }

@@ -19,6 +19,21 @@ export function fill(element, ...children) {
   return element;
 }
 
+const lastMarkup = new WeakMap();
+
+/**
+ * Like `fill`, for what is drawn again while someone may be using it. If the content is as it last was, nothing is
+ * touched. Otherwise the focus goes back to the control with the same `data-value`.
+ */
+export function update(element, ...children) {
+  const fresh = fill(document.createElement("div"), children);
+  if (lastMarkup.get(element) === fresh.innerHTML) return;
+  lastMarkup.set(element, fresh.innerHTML);
+  const focused = element.contains(document.activeElement) ? document.activeElement.dataset.value : undefined;
+  fill(element, [...fresh.childNodes]);
+  [...element.querySelectorAll("[data-value]")].find(({ dataset }) => dataset.value === focused)?.focus({ preventScroll: true });
+}
+
 export const button = (selector, label, onclick, attributes = {}) =>
   h(`button${selector}`, { type: "button", onclick, ...attributes }, label);
 
@@ -29,7 +44,7 @@ export function form(selector, submit, ...children) {
     if (element.ariaBusy === "true") return;
     element.ariaBusy = "true";
     try {
-      await submit(Object.fromEntries(new FormData(element)));
+      await submit(Object.fromEntries(new FormData(element, event.submitter)));
     } finally {
       element.ariaBusy = "false";
     }

@@ -7,12 +7,25 @@ import { t } from "./staff-words.js";
 /** The words for `key`, or `otherwise` if there are none. */
 export const wordsOr = (key, otherwise, ...values) => (t(key) === key ? otherwise : t(key, ...values));
 
-export const explain = ({ code, error, seconds, message }) =>
-  wordsOr(`error:${code}`, t("error", error ?? message), error, seconds);
+export const STATES = ["new", "follow-up", "closed", "duplicate"];
+
+/** A refusal in the page's language. */
+export const explain = ({ code, reason, seconds }) =>
+  wordsOr(`error:${code}:${reason}`, wordsOr(`error:${code}`, t("error:failed"), seconds));
+
+/** The device's own words, which are English and meant for a technician. They are folded away. */
+export const technicalDetail = (detail) =>
+  detail ? h("details.technical", {}, h("summary", {}, t("technicalDetail")), h("code", { lang: "en" }, detail)) : null;
+
+/** Says something that must not be missed. */
+export function tell(words, ...more) {
+  closeDialogs();
+  dialog(words, more, button(".primary", t("close"), closeDialogs, { autofocus: true }));
+}
 
 export function when({ time, time_doubtful }) {
   const text = new Date(time).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
-  return h("time", { datetime: time }, text, time_doubtful && ` ${t("doubtful")}`);
+  return h("time", { datetime: `${time.slice(0, 16)}Z` }, text, time_doubtful && ` ${t("doubtful")}`);
 }
 
 export function badges(record) {
@@ -20,7 +33,7 @@ export function badges(record) {
   const scored = () => [t(flagged ? "flagged" : "unflagged"), " · ", record.score.toFixed(2)];
   return [
     record.urgent && h("span.badge.urgent", {}, t("urgent")),
-    record.predicted?.serious === true && h("span.badge.serious", {}, t("serious")),
+    record.serious && h("span.badge.serious", {}, t("serious")),
     record.damage != null && h("span.badge.unscreened", {}, t("damaged")),
     record.score == null
       ? h("span.badge.unscreened", {}, t("unscreened"))

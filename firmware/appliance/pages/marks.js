@@ -6,62 +6,95 @@ import { t } from "./staff-words.js";
 
 /** The kinds that have a colour of their own. */
 const COLOURED = ["reaction", "denied-reaction", "drug", "disease"];
-const WORD = /\p{L}[\p{L}\p{M}]*|\p{N}+|\p{Extended_Pictographic}/gu;
+
+/** Each matches a character, as a reader sees it, of one sort. An emoji may be many code points. */
+const SORTS = { emoji: /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20e3/u, letter: /^\p{L}/u, digit: /^\p{N}/u };
+const SEGMENTER = new Intl.Segmenter();
 
 const nameOf = (label) => wordsOr(`label:${label}`, label);
 
-const spansOf = (record) => Object.fromEntries(record.marks.map(({ kind, places }) => [kind, structuredClone(places)]));
+const spansOf = (record) => Object.fromEntries(record.marks.map(({ kind, places }) => [kind, places]));
 
-const labelsAt = (spans, start, end) =>
+const labelsAt = (spans, { start, end }) =>
   Object.keys(spans).filter((label) => spans[label].some(([from, to]) => from < end && start < to));
 
-function paint(element, labels) {
+/** Colour can show only one kind, so words that have several are followed by the kinds' names. */
+function paint(element, labels, endsRun = true) {
   element.dataset.labels = labels.map((label) => (COLOURED.includes(label) ? label : "other")).join(" ");
-  element.title = labels.map(nameOf).join(", ");
+  element.title = labels.map(nameOf).join(" + ");
+  element.classList.toggle("several", labels.length > 1 && endsRun);
   return element;
 }
 
+/** The characters, as a reader sees them, that reach into a stretch of the text. Each has its place. */
+function characters(text, from = 0, to = Infinity) {
+  const found = [];
+  let start = 0;
+  for (const { segment } of SEGMENTER.segment(text)) {
+    if (start >= to) break;
+    const end = start + Array.from(segment).length;
+    if (end > from) found.push({ text: segment, start, end });
+    start = end;
+  }
+  return found;
+}
+
+/** Makes one piece of each run of pieces that are `alike`. */
+function runs(pieces, alike) {
+  const joined = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    if (last && alike(last, piece)) Object.assign(last, { text: last.text + piece.text, end: piece.end });
+    else joined.push(piece);
+  }
+  return joined;
+}
+
+const sameLabels = (first, second) => first.labels.join() === second?.labels.join();
+
 /** The start of a message with its spans marked, or the part around the first span if that comes late. */
 export function preview(record, length = 220) {
-  const [spans, characters] = [spansOf(record), Array.from(record.text)];
-  const edges = Object.values(spans).flat(2);
-  const from = edges.length && Math.min(...edges) > length / 2 ? Math.min(...edges) - 40 : 0;
-  const to = Math.min(from + length, characters.length);
-  const cuts = [...new Set([from, ...edges.filter((edge) => from < edge && edge < to), to])].sort((a, b) => a - b);
-  const pieces = cuts.slice(1).map((end, index) => {
-    const [labels, text] = [labelsAt(spans, cuts[index], end), characters.slice(cuts[index], end).join("")];
-    return labels.length ? paint(h("mark", {}, text), labels) : text;
-  });
-  return [from > 0 && "…", pieces, to < characters.length && "…"];
+  const spans = spansOf(record);
+  const firstEdge = Object.values(spans).flat(2).sort((a, b) => a - b)[0] ?? 0;
+  const from = firstEdge > length / 2 ? firstEdge - 40 : 0;
+  const shown = characters(record.text, from, from + length).map((piece) => ({ ...piece, labels: labelsAt(spans, piece) }));
+  const isCut = shown.at(-1)?.end < Array.from(record.text).length;
+  const pieces = runs(shown, sameLabels).map(({ text, labels }) => (labels.length ? paint(h("mark", {}, text), labels) : text));
+  return [from > 0 && "…", pieces, isCut && "…"];
 }
 
 /** The text as words and the gaps between them, each with its place. */
 function tokens(text) {
-  const found = [];
-  const add = (piece, isWord) => {
-    const start = found.at(-1)?.end ?? 0;
-    if (piece) found.push({ text: piece, isWord, start, end: start + Array.from(piece).length });
-  };
-  let done = 0;
-  for (const match of text.matchAll(WORD)) {
-    add(text.slice(done, match.index), false);
-    add(match[0], true);
-    done = match.index + match[0].length;
-  }
-  add(text.slice(done), false);
-  return found;
+  const sorted = characters(text).map((piece) => {
+    const sort = Object.keys(SORTS).find((name) => SORTS[name].test(piece.text));
+    return { ...piece, sort, isWord: sort !== undefined };
+  });
+  return runs(sorted, (last, piece) => last.sort === piece.sort && piece.sort !== "emoji");
 }
 
-/** `asserted()` gives the spans of the labels that a person has checked, and no others. */
-export function editor(record, modelLabels) {
-  const [spans, pieces] = [spansOf(record), tokens(record.text)];
-  const labels = [...new Set([...Object.keys(spans), ...modelLabels])];
-  const familyOf = (label) => record.marks.find(({ kind }) => kind === label)?.family ?? label;
+/**
+ * `show(record, asserted)` paints the spans that a person has checked, and the record's for the other kinds.
+ * `changed(asserted)` is called when the person corrects or checks a kind.
+ */
+export function editor(record, modelLabels, changed) {
+  const pieces = tokens(record.text);
   const words = pieces.filter((piece) => piece.isWord);
-  const checks = new Map(labels.map(familyOf).map((family) => [family, h("input", { type: "checkbox", name: `checked-${family}` })]));
-  for (const [family, box] of checks) box.checked = family in record.spans;
-  for (const label of labels) spans[label] ??= [];
-  let chosen = labels[0];
+  const labels = [...new Set([...Object.keys(spansOf(record)), ...modelLabels])];
+  const familyOf = (label) => record.marks.find(({ kind }) => kind === label)?.family ?? label;
+  const membersOf = (family) => labels.filter((label) => familyOf(label) === family);
+  let [spans, asserted, chosen] = [{}, {}, labels[0]];
+
+  function setChecked(family, isChecked) {
+    const next = { ...asserted };
+    for (const label of membersOf(family)) {
+      if (isChecked) next[label] = spans[label].toSorted((a, b) => a[0] - b[0]);
+      else delete next[label];
+    }
+    changed(next);
+  }
+  const checkbox = (family) =>
+    h("input", { type: "checkbox", name: `checked-${family}`, onchange: ({ target }) => setChecked(family, target.checked) });
+  const checks = new Map(labels.map(familyOf).map((family) => [family, checkbox(family)]));
 
   const unmark = (label, index) => {
     const [before, word, after] = [words[index - 1], words[index], words[index + 1]];
@@ -82,23 +115,22 @@ export function editor(record, modelLabels) {
     spans[label] = [...spans[label].filter((span) => !touching.includes(span)), [Math.min(...edges), Math.max(...edges)]];
   };
   const toggle = (index) => {
-    const marked = labelsAt(spans, words[index].start, words[index].end).includes(chosen);
-    for (const label of labels) if (familyOf(label) === familyOf(chosen)) unmark(label, index);
+    const marked = labelsAt(spans, words[index]).includes(chosen);
+    for (const label of membersOf(familyOf(chosen))) unmark(label, index);
     if (!marked) mark(chosen, words[index]);
-    checks.get(familyOf(chosen)).checked = true;
-    repaint();
+    setChecked(familyOf(chosen), true);
   };
   const repaint = () => {
-    for (const { element, isWord, start, end } of pieces) {
-      const here = labelsAt(spans, start, end);
-      paint(element, here);
-      if (isWord) element.ariaPressed = here.includes(chosen);
-    }
+    for (const piece of pieces) piece.labels = labelsAt(spans, piece);
+    pieces.forEach((piece, index) => {
+      paint(piece.element, piece.labels, !sameLabels(piece, pieces[index + 1]));
+      if (piece.isWord) piece.element.ariaPressed = piece.labels.includes(chosen);
+    });
   };
   // Tab reaches one word, and the arrows reach the others.
   const onkeydown = (event, index) => {
     const next = words[index + { ArrowRight: 1, ArrowLeft: -1 }[event.key]]?.element;
-    if (event.key === " " || event.key === "Enter") toggle(index);
+    if (event.key === " " || (event.key === "Enter" && !event.ctrlKey && !event.metaKey)) toggle(index);
     else if (next) [event.target.tabIndex, next.tabIndex] = [-1, 0];
     else return;
     next?.focus();
@@ -111,7 +143,6 @@ export function editor(record, modelLabels) {
     element.addEventListener("click", () => toggle(index));
     element.addEventListener("keydown", (event) => onkeydown(event, index));
   });
-  repaint();
 
   const choose = (label) => {
     chosen = label;
@@ -125,9 +156,11 @@ export function editor(record, modelLabels) {
     segments(t("marksHelp"), kinds, chosen, choose),
     h("div.checks", { role: "group", "aria-label": t("marksRight") }, h("span.quiet", {}, t("marksRight")), boxes),
   ]);
-  const asserted = () => {
-    const checked = labels.filter((label) => checks.get(familyOf(label)).checked).sort();
-    return Object.fromEntries(checked.map((label) => [label, spans[label].toSorted((a, b) => a[0] - b[0])]));
+  const show = (latest, checked) => {
+    asserted = checked;
+    spans = { ...Object.fromEntries(labels.map((label) => [label, []])), ...spansOf(latest), ...asserted };
+    for (const [family, box] of checks) box.checked = membersOf(family).some((label) => label in asserted);
+    repaint();
   };
-  return { element, asserted };
+  return { element, show };
 }

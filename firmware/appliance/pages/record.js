@@ -1,18 +1,12 @@
 // One record, open for review.
 
-import { call } from "./api.js";
-import { PRIVATE, button, field, form, h } from "./dom.js";
-import { badges, confirmFirst, explain, when } from "./labels.js";
-import { editor } from "./marks.js";
+import { call, timeLimit } from "./api.js";
+import { button, h, update } from "./dom.js";
+import { historyOf } from "./history.js";
+import { badges, confirmFirst, when } from "./labels.js";
+import { reviewForm } from "./review-form.js";
 import { signName } from "./sign-names.js";
 import { t } from "./staff-words.js";
-
-export const STATES = ["new", "follow-up", "closed", "duplicate"];
-
-function choices(name, values, chosen) {
-  const choice = (value) => h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), t(`${name}:${value}`));
-  return h("fieldset", {}, h("legend", {}, t(name)), h("div.segments", {}, values.map(choice)));
-}
 
 function facts(record) {
   const suspects = record.predicted?.spans.filter((span) => span.suspect && !span.negated).map((span) => span.text);
@@ -22,66 +16,54 @@ function facts(record) {
     suspects: [...new Set(suspects)].join(", "),
     sender: record.sender,
     ...record.answers,
+    received: record.received,
   });
-  const rows = known.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]);
+  const row = (name, value) =>
+    [h("dt", {}, name), h("dd", { dir: "auto" }, typeof value === "string" ? value : JSON.stringify(value))];
+  const rows = [
+    ...known.filter(([, value]) => value).map(([name, value]) => row(t(name), value)),
+    ...Object.entries(record.extra ?? {}).map(([name, value]) => row(name, value)),
+  ];
   return rows.length > 0 && h("dl", {}, rows);
 }
 
-function history(record) {
-  const step = (change) => {
-    const parts = [
-      change.answers && t("answered"),
-      change.verdict && `${t("verdict")}: ${t(`verdict:${change.verdict}`)}`,
-      change.state && `${t("state")}: ${t(`state:${change.state}`)}`,
-      change.spans && t("marksChanged"),
-      change.note && `“${change.note}”`,
-    ];
-    return h("li", {}, h("span.quiet", {}, when(change), change.author && ` · ${change.author}`), parts.filter(Boolean).join(" · "));
-  };
-  return record.history.length > 0 && [h("h3", {}, t("history")), h("ol.history", {}, record.history.map(step))];
-}
+/** `show(record)` takes in a later state of the record. The options that are not named here go to the form. */
+export function recordView(opened, { close, erased, saved, showSender, ...options }) {
+  const [badgeRow, about, tools, history] = [h("span.badges"), h("div.about"), h("div.actions"), h("div")];
+  let record = opened;
 
-/** `changed(record, remark, draft)` is called with the record as it then stands, or with null once it is gone. */
-export function recordView(record, { labels, changed, showSender, remark = "", draft = "" }) {
-  const [path, marks] = [`/v1/messages/${record.seq}`, editor(record, labels)];
-  const [unchanged, outcome] = [JSON.stringify(marks.asserted()), h("p.outcome", { role: "status" }, remark)];
-  const note = h("input", { ...PRIVATE, type: "text", name: "note", maxlength: 1000, value: draft });
-
-  const refused = async (refusal) => {
-    if (refusal.code !== "stale") throw refusal;
-    changed(await call("POST", `${path}/open`), explain(refusal), note.value);
+  function askToErase() {
+    const path = `/v1/messages/${record.seq}?revision=${record.revision}`;
+    confirmFirst(t("eraseTitle"), t("eraseText"), t("eraseForGood"), () => call("DELETE", path, undefined, timeLimit()).then(erased));
+  }
+  function draw() {
+    const origin = [t(`channel:${record.channel}`), " · ", when(record), record.model && ` · ${record.model}`];
+    update(badgeRow, badges(record));
+    update(about, h("p.quiet", {}, origin), record.damage != null && h("p.warning", {}, t("damage")), facts(record));
+    update(tools, [
+      record.sender_key != null && button(".plain.of-sender", t("allOfSender"), () => showSender(record)),
+      button(".plain.erase", t("erase"), askToErase),
+    ]);
+    update(history, historyOf(record));
+  }
+  function show(latest) {
+    if (latest.revision <= record.revision) return;
+    record = latest;
+    draw();
+    review.show(record);
+  }
+  const changed = (latest) => {
+    show(latest);
+    saved();
   };
-  const save = async ({ verdict, state }) => {
-    const edit = {
-      ...(verdict && verdict !== record.verdict && { verdict }),
-      ...(state !== record.state && { state }),
-      ...(JSON.stringify(marks.asserted()) !== unchanged && { spans: marks.asserted() }),
-      ...(note.value.trim() && { note: note.value.trim() }),
-    };
-    if (Object.keys(edit).length === 0) outcome.textContent = t("unchanged");
-    else await call("PATCH", path, { revision: record.revision, ...edit }).then((saved) => changed(saved, t("saved")), refused);
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    review.saveAndNext();
   };
-  const erase = () => call("DELETE", `${path}?revision=${record.revision}`).then(() => changed(null), refused);
-  const askToErase = () => confirmFirst(t("eraseTitle"), t("eraseText"), t("eraseForGood"), erase);
 
-  const title = h("h2", { tabindex: -1 }, t("message", record.seq));
-  const origin = [t(`channel:${record.channel}`), " · ", when(record), record.model && ` · ${record.model}`];
-  return [
-    h("div.title", {}, title, badges(record), button(".plain.close", t("close"), () => changed(null))),
-    h("p.quiet", {}, origin),
-    record.damage != null && h("p.warning", {}, t("damage")),
-    facts(record),
-    form(".review", save, [
-      marks.element,
-      h("div.decide", {}, choices("verdict", ["yes", "no", "unsure"], record.verdict), choices("state", STATES, record.state)),
-      field(t("note"), note),
-      h("div.actions", {}, [
-        h("button.primary", {}, t("save")),
-        outcome,
-        Boolean(record.sender || record.answers.contact) && button(".plain", t("allOfSender"), showSender),
-        button(".plain.erase", t("erase"), askToErase),
-      ]),
-    ]),
-    history(record),
-  ];
+  const review = reviewForm(record, { ...options, changed });
+  const title = h("div.title", {}, h("h2", { tabindex: -1 }, t("message", record.seq)), badgeRow, button(".plain.close", t("close"), close));
+  draw();
+  return { element: h("article.record", { onkeydown }, title, about, review.element, tools, history), show };
 }

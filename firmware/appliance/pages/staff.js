@@ -1,113 +1,164 @@
-// The staff's page: signing in and out, the notices, and which view is shown.
+// The staff's page: signing in and out, the banner, which view is shown, and keeping it up to date.
 
-import { call, screens, setToken } from "./api.js";
+import { call, screens, setToken, timeLimit } from "./api.js";
+import { isSettingClock } from "./clock.js";
 import { deviceView } from "./device.js";
-import { PRIVATE, button, closeDialogs, dialog, field, fill, form, h } from "./dom.js";
+import { PRIVATE, button, closeDialogs, dialog, field, fill, form, h, update } from "./dom.js";
+import { closeDrafts, drafted, holdsDrafts, openDrafts, sendDrafts } from "./drafts.js";
 import { drawHeader, show, start, status } from "./frame.js";
 import { watchIdle } from "./idle.js";
-import { explain, segments, wordsOr } from "./labels.js";
+import { confirmFirst, explain, segments, technicalDetail, tell } from "./labels.js";
+import { noticeList } from "./notices.js";
 import { overviewView } from "./overview.js";
 import { queueView } from "./queue.js";
 import { t } from "./staff-words.js";
 
 const VIEWS = { queue: queueView, overview: overviewView, device: deviceView };
 const WARNING_SECONDS = 20;
+const REFRESH_SECONDS = 2;
 
-/** Null while nobody is signed in. */
+/** Null while nobody is signed in. Its `place` names the view, and holds what the view needs to be made again. */
 let session = null;
 
-const context = {
-  overview: () => session.overview,
-  async refreshOverview() {
-    const current = session;
-    current.overview = await call("GET", "/v1/overview");
-    drawBanner();
-  },
-  goToRecord: (seq) => go("queue", seq),
-};
+/** The `member` and `place` of a session that the device ended, until someone signs in. */
+let interrupted = null;
 
-function signOut() {
-  if (session) call("DELETE", "/v1/session", undefined, { keepalive: true, signal: null }).catch(() => {});
+const goToRecord = (seq) => go({ view: "queue", seq });
+
+/** Fetches the device's state, and has the view follow it. A failure shows in the banner, and is never thrown. */
+async function refresh() {
+  const current = session;
+  if (!current) return;
+  const mine = ++current.refreshes;
+  current.refreshed = Infinity;
+  try {
+    const overview = await call("GET", "/v1/overview", undefined, timeLimit()).finally(() => (current.refreshed = performance.now()));
+    if (mine !== current.refreshes) return;
+    current.overview = overview;
+    drawBanner();
+    sendDrafts();
+    await current.view.refresh();
+    current.failure = null;
+  } catch (refusal) {
+    if (current !== session) return;
+    if (refusal.code === "signed-out") return interrupt();
+    current.failure = refusal;
+  }
+  drawBanner();
+}
+
+function endSession(deviceMayHaveRestarted) {
+  closeDrafts({ deviceMayHaveRestarted });
   session = null;
   setToken(null);
   closeDialogs();
   draw();
 }
 
+function signOut() {
+  if (session) call("DELETE", "/v1/session", undefined, { keepalive: true, signal: null }).catch(() => {});
+  interrupted = null;
+  endSession(Boolean(session?.failure));
+}
+
+function interrupt() {
+  interrupted = { member: session.member, place: session.place, hadDrafts: drafted().length > 0 };
+  endSession(true);
+}
+
+function askToSignOut() {
+  const numbers = drafted().map((seq) => `#${seq}`).join(", ");
+  if (numbers) confirmFirst(t("signOutTitle"), t("signOutText", numbers), t("signOut"), signOut);
+  else signOut();
+}
+
+async function signIn(credentials) {
+  const { name: member, token } = await call("POST", "/v1/session", credentials);
+  setToken(token);
+  const overview = await call("GET", "/v1/overview");
+  await openDrafts(member);
+  const place = interrupted?.member === member ? interrupted.place : { view: "queue" };
+  [session, interrupted] = [{ member, overview, refreshes: 0 }, null];
+  go(place);
+}
+
 function signInForm() {
-  const outcome = h("p.outcome.refused", { role: "alert" });
+  const why = interrupted && [t("error:signed-out"), interrupted.hadDrafts && ` ${t("draftsKept")}`];
+  const outcome = h("p.outcome", { role: "alert", "data-tone": "refused" }, why);
   const name = h("input", { ...PRIVATE, type: "text", name: "name", required: true, autofocus: true, autocapitalize: "none" });
   const passphrase = h("input", { ...PRIVATE, type: "password", name: "passphrase", required: true });
-  const submit = async (credentials) => {
+  const submit = (credentials) => {
     passphrase.value = "";
-    const granted = await call("POST", "/v1/session", credentials).catch((refusal) => void fill(outcome, explain(refusal)));
-    if (!granted) return passphrase.focus();
-    setToken(granted.token);
-    session = { name: granted.name, kept: Date.now() };
-    await go("queue");
+    return signIn(credentials).catch((refusal) => {
+      fill(outcome, explain(refusal));
+      passphrase.focus();
+    });
   };
   const actions = h("div.actions", {}, h("button.primary", {}, t("enter")), h("a", { href: "/" }, t("kiosk")));
   return form(".card.sign-in", submit, h("h1", {}, t("signIn")), field(t("name"), name), field(t("passphrase"), passphrase), outcome, actions);
 }
 
-async function go(name, seq) {
+function go(place) {
   const current = session;
-  await context.refreshOverview();
-  Object.assign(current, { viewName: name, view: VIEWS[name](context, seq) });
-  const views = segments("Tamiz", Object.keys(VIEWS).map((view) => [view, t(view)]), name, go);
-  drawHeader(draw, h("nav", {}, views), h("span.quiet.member", {}, current.name), button(".sign-out", t("signOut"), signOut));
+  const context = { member: current.member, overview: () => current.overview, refresh, drawBanner, goToRecord };
+  Object.assign(current, { place, view: VIEWS[place.view](context, place) });
+  const views = segments("Tamiz", Object.keys(VIEWS).map((view) => [view, t(view)]), place.view, (view) => go({ view }));
+  drawHeader(draw, h("nav", {}, views), h("span.quiet.member", {}, current.member), button(".sign-out", t("signOut"), askToSignOut));
   show(current.view.element);
-  await current.view.load();
+  refresh();
 }
 
 function draw() {
-  if (session) return go(session.viewName);
-  drawHeader(draw);
   drawBanner();
+  if (session) return go(session.place);
+  drawHeader(draw);
   show(signInForm());
 }
 
 function drawBanner() {
-  const acknowledge = () => call("DELETE", "/v1/notices").then(context.refreshOverview);
-  const notice = ({ kind, detail, dismissible }) =>
-    h("div.notice", {}, h("span", {}, wordsOr(`notice:${kind}`, kind), " ", h("small", { lang: "en" }, detail)), dismissible && button("", t("understood"), acknowledge));
   const words = t("urgentWaiting", status.urgent_waiting);
-  const urgent = status.urgent_waiting > 0 && (session ? button(".urgent", words, () => go("queue")) : h("p", {}, words));
+  const showQueue = () => go({ view: "queue" });
+  const urgent = status.urgent_waiting > 0 && (session ? button(".urgent", words, showQueue, { "data-value": "urgent" }) : h("p", {}, words));
   const serious = session && status.serious_waiting > 0 && h("div.notice.serious", {}, t("seriousWaiting", status.serious_waiting));
-  fill(document.getElementById("banner"), urgent, serious, session?.overview?.notices.map(notice));
+  const failure = session?.failure && h("div.notice.failure", {}, t("outOfDate", explain(session.failure)));
+  const links = drafted().filter((seq) => seq !== session.place?.seq).map((seq) => button(".plain", `#${seq}`, () => goToRecord(seq), { "data-value": seq }));
+  update(document.getElementById("banner"), urgent, serious, failure, links.length > 0 && h("div.notice.drafts", {}, t("drafts"), links));
+  update(document.getElementById("notices"), noticeList(session?.overview.notices ?? [], { refresh, goToRecord }));
 }
 
-async function statusChanged() {
-  drawBanner();
-  if (!session?.view) return;
-  await context.refreshOverview();
-  await session.view.load();
-}
-
-/** With nobody there the screen goes back to the kiosk. While someone is, the device is told so. */
+/** With nobody there the screen goes back to the kiosk. Until then, each refresh keeps the session alive. */
 function whenIdle(seconds) {
   const limit = status.idle_seconds;
+  if (isSettingClock()) return;
   if (seconds > limit) {
+    // Nobody is there to answer the browser's question, and patients need the kiosk.
+    removeEventListener("beforeunload", guardDrafts);
     signOut();
-    location.replace("/");
-  } else if (session && seconds > Math.max(limit - WARNING_SECONDS, limit / 2) && !document.querySelector("dialog")) {
-    dialog(t("stillThere"), h("p", {}, t("willSignOut")), button(".primary", t("stay"), closeDialogs));
-  } else if (session && Math.abs(Date.now() - session.kept) > (limit * 1000) / 4) {
-    session.kept = Date.now();
-    call("GET", "/v1/session").catch((refusal) => refusal.code === "signed-out" && signOut());
+    return location.replace("/");
   }
+  if (!session) return;
+  if (seconds > Math.max(limit - WARNING_SECONDS, limit / 2) && !document.querySelector("dialog")) {
+    dialog(t("stillThere"), h("p", {}, t("willSignOut")), button(".primary", t("stay"), closeDialogs));
+  }
+  if (performance.now() - session.refreshed > Math.min(REFRESH_SECONDS, limit / 4) * 1000) refresh();
+}
+
+/** Has the browser ask before a reload, Back or closing the tab. */
+function guardDrafts(event) {
+  if (holdsDrafts()) event.preventDefault();
 }
 
 // Each refusal that a view does not deal with itself ends here.
 addEventListener("unhandledrejection", ({ reason }) => {
   if (!session || reason.code === "abandoned" || reason.name === "AbortError") return;
-  if (reason.code === "signed-out") return signOut();
-  closeDialogs();
-  dialog(explain(reason), button(".primary", t("close"), closeDialogs));
+  if (reason.code === "signed-out") return interrupt();
+  tell(explain(reason), technicalDetail(reason.error ?? reason.message));
+  refresh();
 });
 
-await start(statusChanged);
+await start(drawBanner);
 draw();
 watchIdle(whenIdle);
+addEventListener("beforeunload", guardDrafts);
 addEventListener("pagehide", signOut);
 screens.addEventListener("message", signOut);

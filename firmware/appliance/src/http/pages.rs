@@ -17,8 +17,9 @@ const ASSETS: &[(&str, &str)] = assets![
     "base.css", "kiosk.css", "staff.css", "icon.svg",
     "api.js", "dom.js", "frame.js", "idle.js", "keyboard.js", "language.js",
     "kiosk.js", "kiosk-words.js",
-    "staff.js", "staff-words.js", "sign-names.js", "labels.js",
-    "queue.js", "record.js", "marks.js", "overview.js", "device.js"
+    "staff.js", "staff-words.js", "trouble-words.js", "sign-names.js", "labels.js", "notices.js", "refresh.js",
+    "queue.js", "record.js", "review-form.js", "marks.js", "history.js", "drafts.js", "edits.js",
+    "overview.js", "clock.js", "device.js"
 ];
 
 /// The next person at this screen is not staff.
