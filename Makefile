@@ -7,8 +7,10 @@ AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 export CACHE
 
 PEERS = mypy==2.5.0 onnx==1.24.0 onnxruntime==1.32.0 ruff==0.17.8 scikit-learn==1.9.1 transformers==5.27.1
+NODE_PACKAGES = axe-core@4.14.1 eslint@9.39.5 @eslint/js@9.39.5 globals@17.15.1
+NODE_MODULES = $(CACHE)/node/node_modules
 
-.PHONY: help setup setup-peers setup-programs test lint
+.PHONY: help setup setup-peers setup-programs setup-node test lint
 
 help: ## List the targets
 	@grep -h '^[a-z0-9-]*:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | sort | expand -t 20
@@ -50,16 +52,23 @@ setup-programs: ## Install the browser and the SMS daemon that the tests drive
 	@{ command -v chromium && command -v chromedriver && command -v gammu-smsd; } >/dev/null || \
 	{ $(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends chromium chromium-driver gammu-smsd; }
 
-test: setup setup-programs ## Install what is missing, and run every test
+setup-node: ## Install ESLint, and axe-core for the pages' tests
+	@command -v npm >/dev/null || \
+	{ $(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends nodejs npm; }
+	@stamp=$(NODE_MODULES)/.installed-$$(echo '$(NODE_PACKAGES)' | cksum | cut -d' ' -f1); \
+	[ -e $$stamp ] || { npm install --prefix $(CACHE)/node --save-exact --ignore-scripts --no-audit --no-fund $(NODE_PACKAGES) && touch $$stamp; }
+
+test: setup setup-programs setup-node ## Install what is missing, and run every test
 	$(CARGO) test --workspace --locked
 
-lint: setup setup-peers ## Check formatting, and run clippy, ruff and mypy
+lint: setup setup-peers setup-node ## Check formatting, and run clippy, ruff, mypy and ESLint
 	$(CARGO) fmt --all --check
 	$(CARGO) fmt --check --manifest-path tests/fuzz/Cargo.toml
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy $$(git ls-files '*.py')
+	NODE_PATH=$(NODE_MODULES) $(NODE_MODULES)/.bin/eslint --max-warnings 0 --no-warn-ignored $$(git ls-files '*.js' '*.cjs' '*.mjs')
 
 include firmware/firmware.mk firmware/packaging/packaging.mk host-trainer/trainer.mk
 include tests/appliance.mk tests/bench/bench.mk
