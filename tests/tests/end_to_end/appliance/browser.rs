@@ -85,6 +85,30 @@ impl Browser {
         self.command("execute/sync", json!({"script": script, "args": []}))
     }
 
+    /// Waits until an expression is true in the page.
+    #[track_caller]
+    pub fn until(&self, expression: &str) {
+        eventually(expression, || (self.run(&format!("return Boolean({expression})")) == true).then_some(()));
+    }
+
+    /// Has `handler` answer the page's requests whose method or path holds `part`. It is the body of an async function,
+    /// which is given the request's `options`, and `send()` to pass it on.
+    pub fn intercept(&self, part: &str, handler: &str) {
+        self.run(&format!(
+            "const earlier = fetch, handle = async (options, send) => {{ {handler} }};
+            window.fetch = (path, options) =>
+                `${{options?.method}} ${{path}}`.includes('{part}') ? handle(options, () => earlier(path, options)) : earlier(path, options)"
+        ));
+    }
+
+    /// Has `change` alter the JSON `body` of the answers to those requests.
+    pub fn alter(&self, part: &str, change: &str) {
+        self.intercept(
+            part,
+            &format!("const body = await (await send()).json(); {change}; return Response.json(body)"),
+        );
+    }
+
     /// The page's words, and what its fields hold.
     pub fn text(&self) -> String {
         let script = "return [document.body.innerText, ...[...document.querySelectorAll('textarea, input')].map(f => f.value)].join(' ')";
@@ -109,7 +133,13 @@ impl Browser {
         eventually(&format!("{action} on {selector}"), || {
             let found = self.try_command("element", json!({"using": using, "value": selector}))?;
             let element = found.as_object()?.values().next()?.as_str()?;
-            self.try_command(&format!("element/{element}/{action}"), body.clone())
+            let done = self.try_command(&format!("element/{element}/{action}"), body.clone());
+            if done.is_none() {
+                // It may lie under a bar that stays in view.
+                let scroll = json!({"script": "arguments[0].scrollIntoView({ block: 'center' })", "args": [found]});
+                self.try_command("execute/sync", scroll);
+            }
+            done
         });
     }
 
