@@ -2,19 +2,25 @@
 //!
 //! A test that is ignored is the full-size form of a quick one, or takes pictures. `tests/appliance.mk` runs those.
 
+mod accessibility;
 mod browser;
 mod bundles;
 mod crashes;
+mod desk;
 mod device;
+mod drafts;
 mod export;
 mod format_1;
 mod full_disk;
 mod intake;
+mod live_pages;
 mod load;
 mod pages;
 mod pictures;
 mod privacy;
 mod review;
+mod saving;
+mod screens;
 mod signing;
 mod sms;
 mod updates;
