@@ -9,9 +9,9 @@ use super::browser::Browser;
 use super::screens::visit_each_screen;
 
 const SERIOUS_FINDINGS: &str = "
-    const { violations } = await axe.run({ resultTypes: ['violations'] });
-    const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
-    return serious.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`))";
+    return axe.run({ resultTypes: ['violations'] }).then(({ violations }) => violations
+        .filter(({ impact }) => ['serious', 'critical'].includes(impact))
+        .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`)))";
 
 /// It is where the Makefile puts it.
 fn axe_source() -> String {
@@ -29,8 +29,11 @@ fn axe_finds_nothing_serious_on_any_screen_in_either_language() {
         if browser.run("return 'axe' in window") == false {
             browser.run(&axe);
         }
-        let found = browser.run(&format!("return (async () => {{ {SERIOUS_FINDINGS} }})()"));
+        let found = browser.run(SERIOUS_FINDINGS);
         findings.extend(found.as_array().unwrap().iter().map(|finding| format!("{screen}: {finding}")));
     });
     assert!(findings.is_empty(), "{findings:#?}");
+
+    browser.run("document.querySelector('main').prepend(document.createElement('button'))");
+    assert_ne!(browser.run(SERIOUS_FINDINGS), json!([]), "axe must notice a button that has no name");
 }

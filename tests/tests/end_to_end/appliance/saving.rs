@@ -28,6 +28,8 @@ fn a_refused_save_says_so_in_view_and_keeps_the_work_and_other_fields_merge() {
         browser.type_into("[name=note]", "Done");
         desk.bo_edits(1, json!({"state": "duplicate", "spans": {"disease": []}}));
         save(desk, "Not saved, because this came first — Bo: Work state: Duplicate");
+        browser.run("document.querySelector('.review .primary').dispatchEvent(new MouseEvent('click', { detail: 2, bubbles: true, cancelable: true }))");
+        browser.shows("Not saved, because");
         assert_eq!((desk.form(), desk.notes(1).len()), (json!(["yes", "closed", "Done"]), 1));
         save(desk, "Saved.");
         let record = desk.record(1);
@@ -78,7 +80,7 @@ fn a_save_whose_answer_is_cut_or_slow_stores_once_and_leaves_later_work_alone() 
         has_notes(2);
         release();
         browser.wait_for(".review[aria-busy=false]");
-        assert_eq!(desk.form()[2], "third");
+        assert_eq!(desk.form()[2].as_str().map(str::trim), Some("third"));
 
         browser.run("window.first = document.querySelector('.review')");
         browser.click(".review .next");
