@@ -15,7 +15,7 @@ use store::files;
 const DISMISSIBLE: [Trouble; 2] = [Trouble::UnsavedUrgent, Trouble::SmsUnsent];
 
 /// A fault that lasts until its cause is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Trouble {
     /// It ends only when staff acknowledge it.
     UnsavedUrgent,

@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::files;
 
+/// Every kind of incident. The staff's page must have words for each.
+pub const KINDS: [&str; 7] = ["database", "keys", "log", "missing-model", "model", "record", "sms"];
+
 const FOLDER: &str = "damaged";
 const SEEN: &str = ".seen";
 const FACTS: &str = "facts.json";
@@ -92,6 +95,7 @@ impl Draft {
 
     /// Gives it the next number, and returns its folder.
     pub fn publish(self, kind: &str) -> io::Result<PathBuf> {
+        debug_assert!(KINDS.contains(&kind), "add {kind} to KINDS");
         let names = files::names(&self.folder)?;
         let numbers = names.iter().filter_map(|name| name.split_once('-')?.0.parse::<u64>().ok());
         let incident = self.folder.join(format!("{:04}-{kind}", numbers.max().unwrap_or(0) + 1));

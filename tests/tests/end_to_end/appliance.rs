@@ -2,15 +2,19 @@
 //!
 //! A test that is ignored is the full-size form of a quick one, or takes pictures. `tests/appliance.mk` runs those.
 
+mod accessibility;
 mod browser;
 mod bundles;
 mod crashes;
+mod desk;
 mod device;
+mod drafts;
 mod export;
 mod format_1;
 mod full_disk;
 mod intake;
 mod kiosk;
+mod live_pages;
 mod load;
 mod models;
 mod pages;
@@ -18,6 +22,8 @@ mod pictures;
 mod power_cuts;
 mod privacy;
 mod review;
+mod saving;
+mod screens;
 mod signing;
 mod sms;
 mod updates;

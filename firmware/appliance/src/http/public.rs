@@ -2,7 +2,6 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
 use engine::MAX_CHARACTERS;
 use schema::{Answers, Channel, DRUG, Message, Screening, Span, SpanKind};
 use serde::{Deserialize, Serialize};
@@ -10,7 +9,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::body::JsonBody;
-use super::error::Error;
+use super::error::{Code, Error};
 use super::lane::Lane;
 use super::posted::Posted;
 use super::server::Shared;
@@ -103,7 +102,7 @@ pub async fn health(State(server): Shared) -> Result<Json<Value>, Error> {
     });
     let model = model.await?;
     if server.appliance.notices.has(Trouble::Storage) {
-        return Err(Error::new(StatusCode::SERVICE_UNAVAILABLE, "failed", "the last write to the disk failed"));
+        return Err(Error::new(Code::Failed, "the last write to the disk failed"));
     }
     Ok(Json(json!({"status": "ok", "model": model})))
 }
