@@ -1,6 +1,5 @@
 //! Decides whether a bundle may replace the one in use.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
@@ -8,7 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use bytes::Bytes;
 use engine::Engine;
 use engine::probes::Probe;
-use schema::{Screening, SpanKind};
+use schema::{Screening, head_names};
 use serde::{Deserialize, Serialize};
 use shared::bundle::Bundle;
 use store::Keyring;
@@ -135,14 +134,7 @@ fn is_no_worse(current: &Engine, new: &Engine) -> Result<()> {
 }
 
 fn keeps_heads(current: &Engine, new: &Engine) -> Result<()> {
-    let heads = |engine: &Engine| -> BTreeSet<String> {
-        let manifest = engine.manifest();
-        let flags = manifest.flags.iter().map(|flag| format!("the flag {}", flag.name));
-        let classes = manifest.classes.iter().map(|class| format!("the class {}", class.name));
-        let spans = manifest.spans.iter().map(|tagger| format!("the span {}", SpanKind::from(tagger)));
-        flags.chain(classes).chain(spans).collect()
-    };
-    let lost: Vec<_> = heads(current).difference(&heads(new)).cloned().collect();
+    let lost: Vec<_> = head_names(current.manifest()).difference(&head_names(new.manifest())).cloned().collect();
     ensure!(lost.is_empty(), "the bundle loses {}; train it with --from the bundle in use", lost.join(", "));
     Ok(())
 }

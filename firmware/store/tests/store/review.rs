@@ -77,7 +77,8 @@ impl Reviewed {
 
     fn answer_urgently(&self) {
         let answers = Answers { patient: "he can't breathe".into(), ..Answers::default() };
-        self.store.receive_answers(&self.message, answers, true).unwrap();
+        let findings = schema::Findings { urgent_reasons: vec!["seizure".into()], ..Default::default() };
+        self.store.receive_answers(&self.message, answers, &findings).unwrap();
     }
 }
 
