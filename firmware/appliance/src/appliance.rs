@@ -22,6 +22,8 @@ pub struct Appliance {
     pub notices: Notices,
     /// Wakes the thread that runs the site's alert command.
     pub alert: Bell,
+    /// Where to ask for the clock to be set.
+    pub clock_socket: Option<PathBuf>,
 }
 
 impl Appliance {

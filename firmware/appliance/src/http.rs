@@ -2,6 +2,7 @@
 
 mod admin;
 mod body;
+mod clock;
 mod error;
 mod guard;
 mod lane;
@@ -42,7 +43,7 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/overview", get(admin::overview))
         .route("/v1/notices", delete(admin::acknowledge))
         .route("/v1/notices/{id}", delete(admin::acknowledge))
-        .route("/v1/clock", post(admin::vouch_for_clock))
+        .route("/v1/clock", post(clock::set_or_vouch))
         .route("/v1/export", get(admin::export))
         .route("/v1/model", post(admin::update))
         .route("/v1/model/rollback", post(admin::roll_back))

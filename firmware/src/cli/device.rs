@@ -5,6 +5,7 @@ mod export;
 mod init;
 mod secrets;
 mod serve;
+mod sms;
 mod staff;
 mod update;
 
@@ -15,6 +16,7 @@ use clap::Subcommand;
 pub enum Device {
     Init(init::Init),
     Serve(serve::Serve),
+    Sms(sms::Sms),
     #[command(subcommand)]
     Staff(staff::Staff),
     Export(export::Export),
@@ -29,6 +31,7 @@ impl Device {
         match self {
             Self::Init(command) => command.run(),
             Self::Serve(command) => command.run(),
+            Self::Sms(command) => command.run(),
             Self::Staff(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Update(command) => command.run(),

@@ -25,6 +25,7 @@ mod store;
 
 pub use age::secrecy::{ExposeSecret, SecretString};
 
+pub use crate::clock::PLAUSIBLE_SECONDS;
 pub use crate::intake::Receipt;
 pub use crate::keyring::{DEFAULT_PASSPHRASE_COST, Keyring};
 pub use crate::keys::{PublicKey, SecretKey};

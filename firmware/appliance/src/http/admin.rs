@@ -54,11 +54,6 @@ pub async fn acknowledge(State(server): Shared, _: Staff, id: Option<Path<String
     server.staff.run(|appliance| appliance.acknowledge_notices(chosen)).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-pub async fn vouch_for_clock(State(server): Shared, _: Staff) -> StatusCode {
-    server.appliance.store.vouch_for_clock();
-    StatusCode::NO_CONTENT
-}
-
 #[derive(Deserialize)]
 pub struct Wanted {
     format: Format,

@@ -120,6 +120,7 @@ pub async fn health(State(server): Shared) -> Result<Json<Value>, Error> {
     if server.appliance.notices.has(Trouble::Storage) {
         return Err(Error::new(StatusCode::SERVICE_UNAVAILABLE, "failed", "the last write to the disk failed"));
     }
+    crate::sms_health::check(&server.appliance.notices)?;
     Ok(Json(json!({"status": "ok", "model": model})))
 }
 
