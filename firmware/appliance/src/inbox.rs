@@ -1,9 +1,8 @@
-//! Takes SMS from Gammu SMSD's inbox folder.
+//! Takes SMS from the inbox folder, which `tamiz sms` or a site's own Gammu SMSD fills.
 //!
 //! A file's name holds its sender's number, so no name goes into a notice or a log.
 
 mod content;
-mod detail;
 mod listing;
 
 use std::collections::HashMap;
@@ -21,6 +20,7 @@ use self::content::Condition;
 use self::listing::{InboxFile, Listing};
 use crate::appliance::Appliance;
 use crate::notices::Trouble;
+use crate::sms_file;
 
 /// A damaged file waits this many times longer than others, in case it is only slow.
 const PATIENCE: u32 = 5;
@@ -79,6 +79,7 @@ impl Inbox<'_> {
         let wait = match condition {
             Condition::Whole => Duration::ZERO,
             Condition::Plausible => self.settle,
+            Condition::Damaged if sms_file::is_final(&files[0].bytes) => Duration::ZERO,
             Condition::Damaged => self.settle * PATIENCE,
         };
         if parts.iter().any(|part| now - self.first_seen[part] < wait) || !self.unchanged(parts) {
@@ -88,7 +89,7 @@ impl Inbox<'_> {
         let message = Message {
             channel: Channel::Sms,
             client_id: Some(parts[0].name.clone()),
-            sender: Some(parts[0].sender.clone()).filter(|sender| !sender.is_empty()),
+            sender: sender(&parts[0], &files[0]),
             damage: (condition == Condition::Damaged).then_some(Damage { files }),
             text,
             ..Message::default()
@@ -117,4 +118,10 @@ impl Inbox<'_> {
         let mut paths = parts.iter().rev().map(|part| self.folder.join(&part.name));
         paths.try_for_each(|path| files::remove(&path)).context("cannot remove one that is stored")
     }
+}
+
+/// Gammu puts the sender in the file's name. `tamiz sms` puts it only inside, where any character is allowed.
+fn sender(listed: &InboxFile, file: &KeptFile) -> Option<String> {
+    let inside = sms_file::read(&file.bytes).into_iter().map(|part| part.address).take(1);
+    [listed.sender.clone()].into_iter().chain(inside).find(|sender| !sender.is_empty())
 }

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 use schema::KeptFile;
 
-use super::detail;
+use crate::sms_file;
 
 /// What the files themselves say about whether they are finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +19,9 @@ pub enum Condition {
 /// As much of the text as can be read.
 pub fn read(files: &[KeptFile]) -> (String, Condition) {
     if let [file] = files
-        && detail::is_detail(&file.bytes)
+        && sms_file::is_detail(&file.bytes)
     {
-        let (text, whole) = detail::read(&String::from_utf8_lossy(&file.bytes));
+        let (text, whole) = sms_file::text(&sms_file::read(&file.bytes));
         return (text, if whole { Condition::Whole } else { Condition::Damaged });
     }
     let encoding = Encoding::for_bom(&files[0].bytes).map_or(UTF_8, |(encoding, _)| encoding);

@@ -1,4 +1,4 @@
-//! SMS, from files and from Gammu SMSD itself with its dummy phone.
+//! SMS, from files and from a site's own Gammu SMSD with its dummy phone.
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -19,19 +19,25 @@ pub fn inbox_holds(device: &Device, count: usize) {
 }
 
 /// Puts one part of a message into the dummy phone's memory.
-fn deliver(device: &Device, place: u8, header: &str, units: &[u16]) {
+pub fn deliver_from(device: &Device, sender: &str, place: u8, header: &str, units: &[u16]) {
     let hex: Vec<_> = units.iter().map(|unit| format!("{unit:04X}")).collect();
     let text: String =
         hex.chunks(50).zip(0..).map(|(line, number)| format!("Text{number:02} = {}\n", line.concat())).collect();
-    let fields =
-        format!("PDU = Deliver\nDateTime = 20270301T1015{place:02}Z\nState = UnRead\nNumber = \"+34600111222\"");
+    let fields = format!("PDU = Deliver\nDateTime = 20270301T1015{place:02}Z\nState = UnRead\nNumber = \"{sender}\"");
     let coding = format!("Coding = Unicode_No_Compression\nFolder = 1\nLength = {}", units.len());
-    device
-        .write(&format!("phone/sms/1/{place}"), format!("[SMSBackup000]\n{fields}\nUDH = {header}\n{text}{coding}\n"));
+    device.write("arriving", format!("[SMSBackup000]\n{fields}\nUDH = {header}\n{text}{coding}\n"));
+    fs::rename(device.path("arriving"), device.path(&format!("phone/sms/1/{place}"))).unwrap();
 }
 
-/// Runs Gammu until the phone is empty. Its configuration is the shipped one, but for the paths and `changes`.
-fn run_gammu(device: &Device, changes: &[(&str, &str)]) {
+fn deliver(device: &Device, place: u8, header: &str, units: &[u16]) {
+    deliver_from(device, "+34600111222", place, header, units);
+}
+
+/// Gives the device a dummy phone, and writes `smsdrc`: the shipped configuration, but for the paths and `changes`.
+pub fn fit_phone(device: &Device, changes: &[(&str, &str)]) {
+    for folder in ["phone/sms/1", "outbox"] {
+        fs::create_dir_all(device.path(folder)).unwrap();
+    }
     let mut configuration = fs::read_to_string(root().join("firmware/packaging/gammu-smsdrc")).unwrap();
     let (phone, folder) = (format!("model = dummy\ndevice = {}", device.path("phone").display()), device.path(""));
     let ours = [
@@ -39,26 +45,36 @@ fn run_gammu(device: &Device, changes: &[(&str, &str)]) {
         ("connection = at", "connection = none"),
         ("/run/tamiz-sms/", folder.to_str().unwrap()),
     ];
-    for (from, to) in ours.iter().chain(changes) {
+    for (from, to) in changes {
         assert!(configuration.contains(from), "{from}");
         configuration = configuration.replace(from, to);
     }
+    for (from, to) in ours {
+        configuration = configuration.replace(from, to);
+    }
     device.write("smsdrc", configuration);
+}
+
+pub fn phone_holds(device: &Device, count: usize) {
+    eventually("the phone is emptied", || (device.files("phone/sms/1").len() == count).then_some(()));
+}
+
+/// Runs Gammu by itself until the phone is empty.
+fn run_gammu(device: &Device, changes: &[(&str, &str)]) {
+    fit_phone(device, changes);
     let mut smsd = Command::new("gammu-smsd");
     smsd.arg("--config").arg(device.path("smsdrc")).env("LC_ALL", "C.UTF-8").stdout(Stdio::null());
     let mut smsd = Process(smsd.spawn().expect("Debian's gammu-smsd is installed"));
-    eventually("Gammu empties the phone", || device.files("phone/sms/1").is_empty().then_some(()));
+    phone_holds(device, 0);
     // A kill would leave its shared memory behind.
     smsd.signal("TERM");
     smsd.0.wait().unwrap();
 }
 
-fn with_phone() -> Device {
+pub fn with_phone() -> Device {
     let device = Device::new();
     device.configure(QUICK);
-    for folder in ["phone/sms/1", "outbox"] {
-        fs::create_dir_all(device.path(folder)).unwrap();
-    }
+    fit_phone(&device, &[]);
     device
 }
 
