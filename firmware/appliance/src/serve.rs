@@ -17,10 +17,20 @@ use crate::notices::{Notices, Trouble};
 use crate::privacy::log;
 use crate::sessions::Sessions;
 use crate::settings::{self, Settings};
-use crate::{http, inbox};
+use crate::{http, inbox, machine, sms_health};
+
+/// What the command line tells the server.
+pub struct ServeOptions {
+    pub listen: SocketAddr,
+    /// The SMS inbox, in place of the one in the settings.
+    pub inbox: Option<PathBuf>,
+    /// The socket of the service that sets the clock.
+    pub clock_socket: Option<PathBuf>,
+}
 
 /// Serves until it is told to stop. Nobody may be there at boot, so whatever can be worked around becomes a notice.
-pub fn serve(data: &Path, listen: SocketAddr, inbox: Option<PathBuf>) -> Result<()> {
+pub fn serve(data: &Path, options: ServeOptions) -> Result<()> {
+    let ServeOptions { listen, inbox, clock_socket } = options;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let stop = runtime.block_on(async { http::stop_signal() })?;
 
@@ -37,6 +47,7 @@ pub fn serve(data: &Path, listen: SocketAddr, inbox: Option<PathBuf>) -> Result<
         sessions: Sessions::new(data, settings.idle()),
         model: CurrentModel::new(InstalledBundles::new(data)),
         alert: Bell::default(),
+        clock_socket,
         settings,
         signs,
         store,
@@ -49,6 +60,8 @@ pub fn serve(data: &Path, listen: SocketAddr, inbox: Option<PathBuf>) -> Result<
     appliance.spawn(Appliance::check_each_second);
     appliance.spawn(Appliance::raise_alerts);
     if let Some(folder) = inbox {
+        let watched = folder.clone();
+        appliance.spawn(move |appliance| sms_health::watch(&appliance.notices, &watched));
         appliance.spawn(move |appliance| inbox::watch(appliance, &folder));
     }
     log(format_args!("listening on http://{}", listener.local_addr()?));
@@ -71,12 +84,14 @@ impl Appliance {
         });
     }
 
-    /// Ends idle sessions, loads a model that a command has installed, and logs each new notice.
+    /// Ends idle sessions, loads a model that a command has installed, checks the machine, and logs each new notice.
     fn check_each_second(&self) {
         let mut logged = Vec::new();
         loop {
             self.sessions.expire();
             self.notices.watch(Trouble::Model, self.model.get());
+            self.notices.watch(Trouble::Swap, machine::check_swap());
+            self.notices.watch(Trouble::VolatileData, machine::check_lasting(&self.data));
             let notices = self.list_notices();
             for notice in notices.iter().filter(|notice| !logged.contains(*notice)) {
                 log(format_args!("{}: {}", notice.kind, notice.detail));

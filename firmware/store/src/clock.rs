@@ -1,13 +1,14 @@
 //! The time of day, and whether to believe it. Order never depends on it.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use jiff::Timestamp;
 use schema::Time;
 
-/// The start of 2026, before which no Tamiz ran.
-const EARLIEST: i64 = 1_767_225_600;
+/// The seconds from the start of 2026, before which no Tamiz ran, to the start of 2100.
+pub const PLAUSIBLE_SECONDS: Range<i64> = 1_767_225_600..4_102_444_800;
 
 /// How many seconds a clock may step back, as it does when it is corrected.
 const SLACK: i64 = 120;
@@ -28,7 +29,7 @@ impl Clock {
     }
 
     fn judge(&mut self, now: i64, witnessed: bool) -> Time {
-        let believed = (witnessed || self.vouched) && now >= EARLIEST && now + SLACK >= self.latest;
+        let believed = (witnessed || self.vouched) && PLAUSIBLE_SECONDS.contains(&now) && now + SLACK >= self.latest;
         if believed {
             self.latest = self.latest.max(now);
         }
@@ -53,10 +54,11 @@ mod tests {
 
     #[test]
     fn a_time_is_doubtful_unless_it_is_witnessed_plausible_and_not_backwards() {
-        let (mut clock, day) = (Clock::default(), EARLIEST + 864_000);
+        let (mut clock, day) = (Clock::default(), PLAUSIBLE_SECONDS.start + 864_000);
         let readings = [
             (day, false, true),
             (86_400, true, true),
+            (PLAUSIBLE_SECONDS.end, true, true),
             (day, true, false),
             (day - 5, true, false),
             (day - 3_600, true, true),

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use appliance::ServeOptions;
 use clap::Args;
 
 use super::data::DataOption;
@@ -18,13 +19,17 @@ pub struct Serve {
     /// The address and port to listen on
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     listen: SocketAddr,
-    /// Gammu SMSD's inbox folder, in place of the one in the settings
+    /// The inbox folder of `tamiz sms` or Gammu SMSD, in place of the one in the settings
     #[arg(long, value_name = "DIR")]
     inbox: Option<PathBuf>,
+    /// The socket of tamiz-clock.socket, through which staff can set the clock
+    #[arg(long, value_name = "FILE")]
+    clock_socket: Option<PathBuf>,
 }
 
 impl Serve {
     pub fn run(self) -> Result<()> {
-        appliance::serve(&self.data.path, self.listen, self.inbox)
+        let Self { data, listen, inbox, clock_socket } = self;
+        appliance::serve(&data.path, ServeOptions { listen, inbox, clock_socket })
     }
 }

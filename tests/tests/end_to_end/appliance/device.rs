@@ -65,7 +65,8 @@ impl Process {
     }
 }
 
-/// A folder that holds `data`, `inbox`, `tmp`, `passphrase`, `recovery.key` and `log`.
+/// A folder that holds `data`, `inbox`, `tmp`, `passphrase`, `recovery.key` and `log`. The commands look in its
+/// `system` for `/proc` and `/sys`, so that no notice depends on this machine's swap or file systems.
 pub struct Device {
     folder: TempDir,
     /// What each command is run through.
@@ -124,6 +125,7 @@ impl Device {
             command.args(arguments).arg(program);
         }
         command.args(words.split(' ')).arg("--data").arg(self.path("data"));
+        command.env("TAMIZ_SYSTEM_ROOT", self.path("system"));
         command.current_dir(self.folder.path()).env("TMPDIR", self.path("tmp")).stdin(Stdio::null());
         command
     }
@@ -146,6 +148,7 @@ impl Device {
     pub fn spawn(&self) -> Process {
         let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
         let mut serve = self.command("serve --listen 127.0.0.1:0");
+        serve.arg("--clock-socket").arg(self.path("clock"));
         Process(serve.arg("--inbox").arg(self.path("inbox")).stderr(log).spawn().unwrap())
     }
 
