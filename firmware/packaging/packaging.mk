@@ -9,7 +9,11 @@ ARMHF_BINARY ?= $(TARGET_DIR)/armv7-unknown-linux-gnueabihf/release/tamiz
 build_unless_named = $(if $(filter file,$(origin $(1))),$(2))
 AMD64_READY = $(call build_unless_named,AMD64_BINARY,amd64-binary)
 
-.PHONY: deb deb-amd64 deb-arm64 deb-armhf amd64-binary
+# Installs Debian packages, unless they are there.
+apt_install = dpkg --status $(1) >/dev/null 2>&1 || \
+	{ $(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends $(1); }
+
+.PHONY: deb deb-amd64 deb-arm64 deb-armhf amd64-binary check-boot lint-shell setup-dependencies
 
 deb: deb-amd64 deb-arm64 deb-armhf ## Build the Debian packages for amd64, arm64 and armhf
 
@@ -24,3 +28,24 @@ deb-armhf: $(AMD64_READY) $(call build_unless_named,ARMHF_BINARY,arm)
 
 amd64-binary:
 	$(CARGO) build --release --locked
+
+BOOT_FOLDER ?= $(CACHE)/boot
+
+check-boot: deb-amd64 ## Boot Debian 12 in QEMU, and follow the deployment guide there with the amd64 package
+	@$(call apt_install,debootstrap qemu-system-x86 e2fsprogs)
+	$(AS_ROOT) firmware/packaging/check-boot $(DEB_FOLDER)/tamiz_$$($(AMD64_BINARY) --version | cut -d' ' -f2)_amd64.deb $(BOOT_FOLDER)
+
+SHELL_FILES = $(addprefix firmware/packaging/,check-boot check-boot-guest kiosk set-clock)
+SHELL_FILES += tests/tests/end_to_end/appliance/locked-modem
+
+lint: lint-shell
+
+lint-shell:
+	@$(call apt_install,shellcheck)
+	shellcheck $(SHELL_FILES)
+
+# What the package needs: Gammu's driver for SQLite, and hwclock.
+setup-programs: setup-dependencies
+
+setup-dependencies:
+	@$(call apt_install,libdbd-sqlite3 util-linux-extra)
