@@ -113,17 +113,22 @@ impl Supervisor {
         while let Some(event) = daemon.next_event() {
             match event {
                 Event::Received => self.health.progressed(now),
-                Event::Failed(fault) => self.health.fail(fault),
+                Event::Unreachable(fault) | Event::Failed(fault) => self.health.fail(fault),
                 Event::Locked => return Ok(Some(self.ask_to_unlock())),
                 Event::Ended => {
-                    self.health.ended(daemon.stop()?);
+                    let status = daemon.stop()?;
+                    let never_tried_pin = daemon.last_failed_to_connect() && status.code().is_some();
+                    if mode == Mode::Unlock && never_tried_pin {
+                        self.pin.allow_again()?;
+                    }
+                    self.health.ended(status);
                     return Ok(Some(Next::Pause));
                 }
             }
         }
         match self.spool.take_heartbeat()? {
             // Gammu has no heartbeat until the SIM is unlocked.
-            Some(_) if mode == Mode::Unlock => return self.pin.accepted().map(|()| Some(Next::Resume)),
+            Some(_) if mode == Mode::Unlock => return self.pin.allow_again().map(|()| Some(Next::Resume)),
             Some(heartbeat) => self.health.beat(heartbeat, now),
             None => {}
         }

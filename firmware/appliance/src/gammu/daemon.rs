@@ -18,22 +18,17 @@ const CONFIG_FILE: &str = "smsdrc";
 /// A smaller step of the clock stops Gammu for no longer than a restart does.
 const CLOCK_SLACK: Duration = Duration::from_secs(3);
 
-/// How the lines of Gammu's log begin that tell of a fault in the modem or the SIM. None holds a text or a number.
-const MODEM_ERRORS: [&str; 8] = [
-    "Can't open device",
-    "Error at init connection",
-    "Error getting security status",
-    "Error entering PIN",
-    "ERROR: incorrect PIN",
-    "ERROR: phone requires",
-    "Error getting SMS",
-    "Error deleting SMS",
-];
+// How the lines of Gammu's log begin that tell of a fault in the modem or the SIM. None holds a text or a number.
+const CONNECTION_ERRORS: [&str; 3] = ["Can't open device", "Error at init connection", "Error getting security status"];
+const SIM_ERRORS: [&str; 5] =
+    ["Error entering PIN", "ERROR: incorrect PIN", "ERROR: phone requires", "Error getting SMS", "Error deleting SMS"];
 
 pub enum Event {
     Received,
     /// The SIM asks for its PIN.
     Locked,
+    /// Gammu did not get as far as the SIM.
+    Unreachable(Fault),
     Failed(Fault),
     Ended,
 }
@@ -42,6 +37,7 @@ pub enum Event {
 pub struct Daemon {
     process: Child,
     events: Receiver<Event>,
+    last_failed_to_connect: bool,
     /// When it started, by the clock that can be set and by the one that cannot.
     started: (SystemTime, Instant),
 }
@@ -61,11 +57,20 @@ impl Daemon {
 
         let (sender, events) = mpsc::channel();
         thread::spawn(move || follow(BufReader::new(log), log_copy, &sender));
-        Ok(Self { process, events, started: (SystemTime::now(), Instant::now()) })
+        Ok(Self { process, events, last_failed_to_connect: false, started: (SystemTime::now(), Instant::now()) })
     }
 
-    pub fn next_event(&self) -> Option<Event> {
-        self.events.try_recv().ok()
+    pub fn next_event(&mut self) -> Option<Event> {
+        let event = self.events.try_recv().ok()?;
+        if !matches!(event, Event::Ended) {
+            self.last_failed_to_connect = matches!(event, Event::Unreachable(_));
+        }
+        Some(event)
+    }
+
+    /// Whether the last that it said was that it could not reach the SIM. After a refused PIN, it says nothing more.
+    pub fn last_failed_to_connect(&self) -> bool {
+        self.last_failed_to_connect
     }
 
     /// Gammu does nothing more until such a clock has caught up.
@@ -106,7 +111,9 @@ fn interpret(line: &str) -> Option<Event> {
         Some(Event::Received)
     } else if begins(&["Warning: no code in config"]) {
         Some(Event::Locked)
-    } else if begins(&MODEM_ERRORS) {
+    } else if begins(&CONNECTION_ERRORS) {
+        Some(Event::Unreachable(Fault::Modem(format!("Gammu says: {said}"))))
+    } else if begins(&SIM_ERRORS) {
         Some(Event::Failed(Fault::Modem(format!("Gammu says: {said}"))))
     } else if begins(&["Failed to read config", "Error processing SMS"]) {
         Some(Event::Failed(Fault::Daemon(format!("Gammu says: {said}"))))

@@ -1,7 +1,7 @@
 //! Sees that a wrong PIN is tried only once. Three tries block a SIM.
 //!
-//! An attempt is noted on disk before it is made, and the note goes only when the SIM has accepted the PIN. So no crash
-//! or power cut leads to a second attempt.
+//! An attempt is noted on disk before it is made, and the note stays unless it is known to have done no harm. So no
+//! crash or power cut leads to a second attempt.
 
 use std::path::{Path, PathBuf};
 
@@ -32,7 +32,8 @@ impl PinGuard {
         write().with_context(|| format!("the PIN is not tried, because the attempt cannot be noted in {folder}"))
     }
 
-    pub fn accepted(&self) -> Result<()> {
+    /// For a PIN that was accepted, or was never entered.
+    pub fn allow_again(&self) -> Result<()> {
         Ok(self.note.iter().try_for_each(|note| files::remove(note))?)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::process::Command;
+use std::thread;
 
 use end_to_end::{root, stdout, tamiz};
 use serde_json::json;
@@ -153,34 +154,60 @@ fn a_missing_modem_is_reported_until_it_is_back() {
 fn fit_locked_modem(device: &Device, settings: &str) {
     let script = root().join("tests/tests/end_to_end/appliance/locked-modem");
     let modem = format!("device = '{}' '{}'", script.display(), device.path("").display());
-    let changes =
-        [("device = /dev/ttyUSB0", &*modem), ("connection = at", "connection = proxyat"), ("#pin = 1234", settings)];
+    let changes = [
+        ("device = /dev/ttyUSB0", &*modem),
+        ("connection = at", "connection = proxyat\nmodel = at"),
+        ("#pin = 1234", settings),
+    ];
     fit_phone(device, &changes);
 }
 
 #[test]
-fn a_wrong_pin_is_tried_once_also_across_restarts_and_a_corrected_one_works() {
-    let device = Device::new();
-    let server = device.serve();
-    let staff = server.client.staff();
-    for (count, (pin, refusal)) in (1..).zip([("PIN = 1111", "+CME ERROR: 16"), ("pin = 2222", "ERROR")]) {
-        fit_locked_modem(&device, pin);
+fn a_wrong_pin_is_tried_once_also_across_restarts_however_the_modem_refuses_it() {
+    let try_wrong_pin = |setting, refusal| {
+        let device = Device::new();
+        let server = device.serve();
+        fit_locked_modem(&device, setting);
         device.write("refusal", refusal);
-        for _restart in 0..2 {
-            device.write("service.log", "");
+        for start in 1..=2 {
             let _service = start_service(&device);
-            logs(&device, "service.log", "is not tried again", 1);
-            notices_become(&staff, &["modem"]);
+            logs(&device, "service.log", "is not tried again", start);
+            notices_become(&server.client.staff(), &["modem"]);
         }
-        assert_eq!(device.read("attempts"), "wrong\n".repeat(count));
-    }
+        assert_eq!(device.read("attempts"), "wrong\n");
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| try_wrong_pin("PIN = 1111", "+CME ERROR: 16"));
+        scope.spawn(|| try_wrong_pin("pin = 1111", "ERROR"));
+    });
+}
+
+#[test]
+fn a_corrected_pin_unlocks_the_sim_each_time_it_asks() {
+    let device = Device::new();
+    fit_locked_modem(&device, "pin = 1111");
+    device.write("refusal", "+CME ERROR: 16");
+    let service = start_service(&device);
+    logs(&device, "attempts", "wrong", 1);
+    drop(service);
 
     fit_locked_modem(&device, "pin = 1234");
     let _service = start_service(&device);
-    notices_become(&staff, &[]);
+    logs(&device, "service.log", "SMS work again", 1);
     fs::remove_file(device.path("unlocked")).unwrap();
     logs(&device, "attempts", "right", 2);
-    assert_eq!(device.read("attempts"), "wrong\nwrong\nright\nright\n");
+    assert_eq!(device.read("attempts"), "wrong\nright\nright\n");
+}
+
+#[test]
+fn a_pin_that_never_reached_the_sim_is_not_held_to_be_wrong() {
+    let device = Device::new();
+    fit_locked_modem(&device, "pin = 1234");
+    device.write("fragile", "");
+    let _service = start_service(&device);
+    logs(&device, "service.log", "Error at init connection", 1);
+    fs::remove_file(device.path("broken")).unwrap();
+    logs(&device, "attempts", "right", 1);
 }
 
 #[test]
