@@ -7,8 +7,11 @@ use super::spool::Heartbeat;
 use super::status::Fault;
 use crate::privacy::log;
 
-/// Longer than Gammu waits for the network to take an SMS.
-const STALL_TIME: Duration = Duration::from_secs(60);
+/// When staff are told that Gammu gets nowhere. It is longer than Gammu waits for the network to take an SMS.
+const STALL_TIME: Duration = Duration::from_mins(1);
+
+/// When Gammu is replaced. A slow modem must have time to read a full SIM, or each new Gammu would be cut off too.
+const RESTART_TIME: Duration = Duration::from_mins(10);
 
 /// Gammu's heart also beats between its errors, so it takes two beats to show a round without one.
 const BEATS_TO_RECOVER: u8 = 2;
@@ -62,13 +65,13 @@ impl Health {
         self.blame_daemon(format!("Gammu ended with {status}, and is started again"));
     }
 
-    /// Whether Gammu has got nowhere for so long that it must be started again.
+    /// Reports a Gammu that gets nowhere, and says whether it must be started again.
     pub fn check_stalled(&mut self, now: Instant) -> bool {
-        let is_stalled = now - self.last_progress >= STALL_TIME;
-        if is_stalled {
-            self.blame_daemon("Gammu or the modem does not answer, and Gammu is started again".into());
+        let silence = now - self.last_progress;
+        if silence >= STALL_TIME {
+            self.blame_daemon("Gammu or the modem does not answer".into());
         }
-        is_stalled
+        silence >= RESTART_TIME
     }
 
     fn blame_daemon(&mut self, detail: String) {
@@ -92,7 +95,10 @@ mod tests {
         assert!(!health.check_stalled(start + STALL_TIME));
         assert_eq!(health.fault(), None);
 
-        let later = start + STALL_TIME * 2;
+        assert!(!health.check_stalled(start + STALL_TIME * 2));
+        assert!(matches!(health.fault(), Some(Fault::Daemon(_))));
+
+        let later = start + RESTART_TIME * 2;
         assert!(health.check_stalled(later));
         health.started(later);
         health.beat(GOOD, later);
