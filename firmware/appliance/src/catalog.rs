@@ -171,7 +171,11 @@ pub fn sender_key(record: &Record) -> Option<String> {
 impl Card {
     fn new(record: &Record) -> Self {
         let (message, case) = (&record.message, Case::of(record));
-        let extra: Vec<_> = message.extra.values().map(|value| value.as_str().map_or_else(|| value.to_string(), String::from)).collect();
+        let extra: Vec<_> = message
+            .extra
+            .values()
+            .map(|value| value.as_str().map_or_else(|| value.to_string(), String::from))
+            .collect();
         let mut texts = vec![&message.text];
         texts.extend(&extra);
         texts.extend(record.answers.all().into_iter().chain(&message.sender));

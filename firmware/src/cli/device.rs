@@ -6,6 +6,7 @@ mod init;
 mod rescue;
 mod secrets;
 mod serve;
+mod sms;
 mod staff;
 mod update;
 
@@ -16,6 +17,7 @@ use clap::Subcommand;
 pub enum Device {
     Init(init::Init),
     Serve(serve::Serve),
+    Sms(sms::Sms),
     #[command(subcommand)]
     Staff(staff::Staff),
     Export(export::Export),
@@ -31,6 +33,7 @@ impl Device {
         match self {
             Self::Init(command) => command.run(),
             Self::Serve(command) => command.run(),
+            Self::Sms(command) => command.run(),
             Self::Staff(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Rescue(command) => command.run(),
