@@ -56,7 +56,9 @@ function staffLink(selector, words) {
     const leave = button("", t("toStaff"), () => location.assign("/staff"), { disabled: visit.sending });
     dialog(t("forStaff"), h("p", {}, t("endsVisit")), button(".primary", t("goBack"), closeDialogs), leave);
   };
-  return h(`a${selector}`, { href: "/staff", onclick }, words);
+  // The field keeps the focus, so that typing goes on after "Back to my message".
+  const onmousedown = (event) => event.preventDefault();
+  return h(`a${selector}`, { href: "/staff", onclick, onmousedown }, words);
 }
 
 const dangerWords = () => status.danger[language()] ?? t("dangerTitle");

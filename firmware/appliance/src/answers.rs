@@ -7,6 +7,9 @@ use schema::{Answers, DANGER, Findings, Message, Screening};
 /// "chest pain spray".
 const WORDS_IN_A_NAME: usize = 4;
 
+/// The words that do not count there: "las pastillas de la presión".
+const LINKS: [&str; 10] = ["the", "my", "for", "el", "la", "los", "las", "de", "del", "para"];
+
 /// The signs that patterns find in the answers, or that take both the report and who it is about.
 pub fn danger_signs(signs: &DangerSigns, report: &Message, answers: &Answers) -> Vec<String> {
     let Answers { medicine, patient, contact } = answers;
@@ -26,9 +29,11 @@ pub fn danger_signs(signs: &DangerSigns, report: &Message, answers: &Answers) ->
 pub fn screen(engine: &Engine, report: &str, answers: &Answers) -> Findings {
     let Answers { medicine, patient, contact } = answers;
     let read = |text: &str| engine.screen_after_signs(text, Vec::new()).unwrap_or_default();
-    let (without, with) = (read(report), read(&lines([report, patient, medicine])));
+    // After the report, an age would read as a temperature: "I have a fever" and "me, 40".
+    let about = if patient.trim().is_empty() { report.into() } else { format!("{patient}, {report}") };
+    let (without, with) = (read(report), read(&lines([&about, medicine])));
 
-    let is_sentence = medicine.split_whitespace().count() > WORDS_IN_A_NAME;
+    let is_sentence = medicine.split_whitespace().filter(|word| !LINKS.contains(word)).count() > WORDS_IN_A_NAME;
     let alone = [patient, contact].into_iter().chain(is_sentence.then_some(medicine));
     let alone = alone.filter(|answer| !answer.trim().is_empty()).map(|answer| read(answer));
     let mut readings = alone.chain((!without.raises(DANGER)).then(|| with.clone()));
@@ -40,7 +45,7 @@ pub fn screen(engine: &Engine, report: &str, answers: &Answers) -> Findings {
 }
 
 /// Each text that is not blank, on a line of its own.
-pub fn lines(texts: [impl AsRef<str>; 3]) -> String {
+pub fn lines<const N: usize>(texts: [impl AsRef<str>; N]) -> String {
     let texts = texts.iter().map(|text| text.as_ref().trim());
     texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }

@@ -41,9 +41,10 @@ struct Card {
     /// Its own id and its client's, folded. They are too like noise to be searched in part.
     ids: Zeroizing<Vec<String>>,
     case: Option<Case>,
-    changed: bool,
+    /// Whether a member has changed it.
+    reviewed: bool,
     screened: bool,
-    /// Set on a repeat that could not be removed from the store.
+    /// Set on a repeat that has just been removed from the store.
     repeat: bool,
 }
 
@@ -51,7 +52,7 @@ impl Catalog {
     /// Reads what is new or changed: the records `first`, then the others, newest first, until `deadline`.
     ///
     /// A message that was sent again across a restart is in the store twice, since only the key can tell. Here the
-    /// copy that holds nothing more is removed.
+    /// copies become one, unless staff have changed both.
     pub fn refresh(
         &mut self,
         store: &Store,
@@ -85,23 +86,23 @@ impl Catalog {
         for record in store.records(key, seqs)? {
             self.cards.insert(record.seq, Card::new(&record));
             if let Some(fingerprint) = Fingerprint::of(&record.message) {
-                self.merge(store, fingerprint, record.seq);
+                self.merge(store, key, fingerprint, record.seq);
             }
         }
         Ok(())
     }
 
-    fn merge(&mut self, store: &Store, fingerprint: Fingerprint, seq: Seq) {
+    fn merge(&mut self, store: &Store, key: &SecretKey, fingerprint: Fingerprint, seq: Seq) {
         let known = self.originals.insert(fingerprint, seq);
         let Some(other) = known.filter(|other| *other != seq && self.cards.contains_key(other)) else { return };
         let mut pair = [seq, other];
-        pair.sort_by_key(|seq| (!self.cards[seq].changed, !self.cards[seq].screened, *seq));
+        pair.sort_by_key(|seq| (!self.cards[seq].reviewed, !self.cards[seq].screened, *seq));
         let [kept, spare] = pair;
         self.originals.insert(fingerprint, kept);
-        if let Some(card) = self.cards.get_mut(&spare).filter(|card| !card.changed) {
-            card.repeat = true;
-            // If this fails the copy stays hidden, and the next catalog tries again.
-            let _ = store.remove_repeat(spare, card.revision);
+        if let Some(card) = self.cards.get_mut(&spare).filter(|card| !card.reviewed) {
+            // If this fails both copies show, and the next catalog tries again.
+            card.repeat = store.remove_repeat(spare, card.revision, kept).is_ok();
+            self.cards.extend(store.record(key, kept).map(|record| (kept, Card::new(&record))));
         }
     }
 
@@ -193,7 +194,7 @@ impl Card {
             ids: Zeroizing::new(ids.collect()),
             sender: sender_key(record).map(Zeroizing::new),
             case,
-            changed: !record.history.is_empty(),
+            reviewed: record.history.iter().any(|change| change.author.is_some()),
             screened: record.model.is_some(),
             repeat: false,
         }

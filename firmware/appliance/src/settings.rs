@@ -212,6 +212,14 @@ mod tests {
     }
 
     #[test]
+    fn a_key_that_is_added_under_another_tables_heading_applies() -> Result<()> {
+        let (settings, notice) = load(b"[alert]\nrepeat_minutes = 3\nalert.command = ['buzz']\nsite = 'Sur'")?;
+        assert_eq!(settings, Settings::parse("site = 'Sur'\nalert = { repeat_minutes = 3, command = ['buzz'] }")?);
+        assert_eq!(notice, "");
+        Ok(())
+    }
+
+    #[test]
     fn the_settings_under_a_wrong_heading_apply_and_so_does_the_first_of_two() -> Result<()> {
         for wrong in ["[alert", "[alerts]", "[Alert]", "[[alert]]", "alert]", "[alert]\nrepeat_minutes = 5"] {
             let (settings, notice) = load(RIGHT.replace("[alert]", wrong).as_bytes())?;

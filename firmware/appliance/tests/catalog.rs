@@ -62,6 +62,27 @@ fn a_repeat_after_a_restart_leaves_the_copy_that_holds_most() {
 }
 
 #[test]
+fn answers_that_come_after_a_restart_join_the_record_that_staff_are_working_on() {
+    for is_saved in [false, true] {
+        let (device, report) = (Device::new(), with_id("k", "me mareo"));
+        let first = add(&device.start(), report.clone(), 0.9);
+        let store = device.start();
+        if is_saved {
+            let edit = schema::Edit { note: Some("rang".into()), ..Default::default() };
+            store.edit(&device.key, first, 1, "Ana", edit).unwrap();
+        }
+        let answers = Answers { patient: "no respira".into(), ..Answers::default() };
+        let findings = schema::Findings { urgent_reasons: vec!["breathing".into()], ..Default::default() };
+        store.receive_answers(&report, answers.clone(), &findings).unwrap();
+
+        assert_eq!(device.catalog(&store).seqs(), [first]);
+        let record = store.record(&device.key, first).unwrap();
+        assert_eq!((record.answers, record.history.len()), (answers, 1 + usize::from(is_saved)));
+        assert_eq!((record.urgent, record.opened, store.queue(None).unwrap()), (true, false, vec![first]));
+    }
+}
+
+#[test]
 fn search_ignores_case_and_accents_and_one_senders_messages_stand_together() {
     let device = Device::new();
     let store = device.start();

@@ -68,10 +68,14 @@ impl OutputOptions {
     pub fn check_spares(&self, inputs: &[PathBuf]) -> Result<()> {
         // Opening a named pipe to compare it would wait for its other end.
         let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-        let Some((path, output)) = self.path().and_then(|path| Some((path, handle(path)?))) else { return Ok(()) };
-        let mut inputs =
-            inputs.iter().filter_map(|input| if input == "-" { Handle::stdin().ok() } else { handle(input) });
-        ensure!(!inputs.any(|input| input == output), "{} is an input too; give --output another name", path.display());
+        let appended_to = || Handle::stdout().ok().filter(|out| out.as_file().metadata().is_ok_and(|it| it.is_file()));
+        let Some(output) = self.path().map_or_else(appended_to, handle) else { return Ok(()) };
+        let is_output = |input: &&PathBuf| {
+            if *input == "-" { Handle::stdin().ok() } else { handle(input) }.is_some_and(|input| input == output)
+        };
+        if let Some(input) = inputs.iter().find(is_output) {
+            bail!("{} is an input too; give --output another name", input.display());
+        }
         Ok(())
     }
 

@@ -71,7 +71,8 @@ fn share(text: &str) -> Result<f32, &'static str> {
 impl Screen {
     pub fn run(self) -> Result<ExitCode> {
         let format = self.output.format()?;
-        self.output.check_spares(&self.input.paths())?;
+        let settings = self.bundle.model.iter().chain(&self.danger_signs).cloned();
+        self.output.check_spares(&self.input.paths().into_iter().chain(settings).collect::<Vec<_>>())?;
         let screener = self.screener()?;
         let (sources, mut refused_files) = self.input.open(report);
         if sources.is_empty() {

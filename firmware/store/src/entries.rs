@@ -48,6 +48,22 @@ pub fn replace_first(connection: &Connection, seq: Seq, sealed: &[u8]) -> Result
     Ok(())
 }
 
+/// Replaces each of a record's entries that `key` cannot open with the same one of `copies`, and says whether any was.
+pub fn mend(connection: &Connection, seq: Seq, key: &SecretKey, copies: &[Vec<u8>]) -> Result<bool> {
+    let mut select = connection.prepare("SELECT id FROM entries WHERE seq = ? ORDER BY id")?;
+    let ids: Vec<i64> = select.query_map([seq], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let mut is_mended = false;
+    for ((id, own), copy) in ids.into_iter().zip(read(connection, seq)?).zip(copies) {
+        if key.open(&own).is_err() && key.open(copy).is_ok() {
+            let (head, body) = copy.split_at(HEAD);
+            connection.execute("REPLACE INTO heads (id, head) VALUES (?, ?)", (id, head))?;
+            connection.execute("UPDATE entries SET body = ? WHERE id = ?", (body, id))?;
+            is_mended = true;
+        }
+    }
+    Ok(is_mended)
+}
+
 /// A record's entries, oldest first. One whose head is missing is among them, so that it shows as damaged.
 pub fn read(connection: &Connection, seq: Seq) -> Result<Vec<Vec<u8>>> {
     const SELECT: &str =

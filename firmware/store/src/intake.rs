@@ -69,7 +69,7 @@ impl Store {
             };
             if let Some((answers, findings)) = &answers {
                 space::admit(&self.data, answers.len())?;
-                append_answers(&transaction, receipt.seq, answers, findings)?;
+                append_answers(&transaction, receipt.seq, answers, (findings.is_urgent(), findings.is_serious()))?;
             }
             transaction.commit()?;
             Ok(receipt)
@@ -87,11 +87,11 @@ fn exists(connection: &Connection, seq: Seq) -> Result<bool> {
 }
 
 /// Staff may have been quicker than the person, so new answers put the record before them again.
-fn append_answers(connection: &Connection, seq: Seq, sealed: &[u8], findings: &Findings) -> Result<()> {
+pub fn append_answers(connection: &Connection, seq: Seq, sealed: &[u8], (urgent, serious): (bool, bool)) -> Result<()> {
     const UPDATE: &str = "
         UPDATE messages SET state = 'new', urgent = urgent OR ?1, serious = serious OR ?2,
             opened = opened AND NOT (?1 OR ?2), revision = revision + 1
         WHERE seq = ?3";
-    connection.execute(UPDATE, (findings.is_urgent(), findings.is_serious(), seq))?;
+    connection.execute(UPDATE, (urgent, serious, seq))?;
     entries::append(connection, seq, sealed)
 }

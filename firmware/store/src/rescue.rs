@@ -21,7 +21,7 @@ use schema::Seq;
 pub struct Rescue {
     /// Its folder.
     pub folder: PathBuf,
-    /// The records that were added to the store.
+    /// The records that were added to the store, or mended there.
     pub taken: usize,
     /// Those that the store had already.
     pub known: usize,
@@ -36,6 +36,7 @@ pub struct Rescue {
 struct Register {
     ids: BTreeMap<Seq, Uuid>,
     erased: HashSet<Seq>,
+    damaged: HashSet<Seq>,
 }
 
 /// A database in `damaged`, read with the key.
@@ -57,7 +58,7 @@ impl Store {
         let mut rescues = Vec::new();
         for source in sources.iter().rev() {
             let erased = source.erased(sources.iter().map(|source| &source.register).chain([&own]));
-            rescues.push(self.take_in(source, &erased, &mut own)?);
+            rescues.push(self.take_in(key, source, &erased, &mut own)?);
         }
         Ok(rescues)
     }
@@ -65,14 +66,17 @@ impl Store {
     fn register(&self, key: &SecretKey) -> Result<Register> {
         let mut register = Register::default();
         for batch in self.queue(None)?.chunks(256) {
-            let readable = self.records(key, batch)?.into_iter().filter(|record| !record.message.id.is_nil());
+            let records = self.records(key, batch)?;
+            let damaged = records.iter().filter(|record| record.message.damage.is_some());
+            register.damaged.extend(damaged.map(|record| record.seq));
+            let readable = records.iter().filter(|record| !record.message.id.is_nil());
             register.ids.extend(readable.map(|record| (record.seq, record.message.id)));
         }
         register.erased.extend(self.erasures(key, u32::MAX)?.iter().map(|erasure| erasure.seq));
         Ok(register)
     }
 
-    fn take_in(&self, source: &Source, erased: &HashSet<Seq>, own: &mut Register) -> Result<Rescue> {
+    fn take_in(&self, key: &SecretKey, source: &Source, erased: &HashSet<Seq>, own: &mut Register) -> Result<Rescue> {
         let unreadable = source.remains.vanished().unwrap_or(0);
         let mut rescue = Rescue { folder: source.folder.clone(), unreadable, ..Rescue::default() };
         let keeps_numbers = own.agrees_with(&source.register);
@@ -81,6 +85,11 @@ impl Store {
             let mut wanted = Vec::new();
             for &seq in batch {
                 match (source.remains.fate(seq), source.register.ids.get(&seq)) {
+                    (Fate::Found(copy), Some(_))
+                        if keeps_numbers && own.damaged.contains(&seq) && self.mend(key, seq, &copy)? =>
+                    {
+                        rescue.taken += 1
+                    }
                     (_, Some(id)) if known.contains(id) => rescue.known += 1,
                     (Fate::Erased, _) => rescue.erased += 1,
                     _ if erased.contains(&seq) => rescue.erased += 1,
@@ -94,6 +103,17 @@ impl Store {
             own.ids.extend(added);
         }
         Ok(rescue)
+    }
+
+    /// Takes from `copy` what is unreadable of a record, and says whether there was any.
+    fn mend(&self, key: &SecretKey, seq: Seq, copy: &Salvaged) -> Result<bool> {
+        self.with(|connection| {
+            let transaction = connection.transaction()?;
+            let is_mended = entries::mend(&transaction, seq, key, &copy.entries)?;
+            transaction.execute("UPDATE messages SET revision = revision + ? WHERE seq = ?", (is_mended, seq))?;
+            transaction.commit()?;
+            Ok(is_mended)
+        })
     }
 
     /// Adds records in one commit, but for those whose number is in use.

@@ -9,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
 use crate::store::Store;
-use crate::{Refusal, SecretKey, entries, salvage, space};
+use crate::{Refusal, SecretKey, entries, intake, salvage, space};
 use schema::{Change, Edit, Findings, Record, Seq, Spans, State, Time};
 
 /// All that is left of an erased record.
@@ -35,7 +35,7 @@ impl Store {
     /// Adds an edit that was made on `revision` to a record's history.
     ///
     /// It merges with later changes, and is [stale](Refusal::Stale) if one of them set the same field, or if it would
-    /// close answers that its author has not seen. An edit that is sent again is stored once.
+    /// close answers or a raise that its author has not seen. An edit that is sent again is stored once.
     pub fn edit(&self, key: &SecretKey, seq: Seq, revision: i64, author: &str, mut edit: Edit) -> Result<Record> {
         loop {
             let record = self.record(key, seq)?;
@@ -90,9 +90,16 @@ impl Store {
         Ok(sealed.iter().filter_map(|sealed| entries::open(key, sealed)).collect())
     }
 
-    /// Removes a record that repeats another.
-    pub fn remove_repeat(&self, seq: Seq, revision: i64) -> Result<()> {
-        self.change(seq, revision, |connection| remove(&self.data, connection, seq))?;
+    /// Removes a record that repeats `original` and that no member has changed. Its answers pass to the original.
+    pub fn remove_repeat(&self, seq: Seq, revision: i64, original: Seq) -> Result<()> {
+        const SELECT: &str = "SELECT urgent, serious FROM messages WHERE seq = ?1 AND ?2 IN (SELECT seq FROM messages)";
+        self.change(seq, revision, |connection| {
+            let alarms = connection.query_one(SELECT, [seq, original], |row| row.try_into())?;
+            for answers in entries::read(connection, seq)?.iter().skip(1) {
+                intake::append_answers(connection, original, answers, alarms)?;
+            }
+            remove(&self.data, connection, seq)
+        })?;
         self.purge()
     }
 

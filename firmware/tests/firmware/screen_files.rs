@@ -119,6 +119,8 @@ fn no_file_is_overwritten_by_its_own_results_or_by_a_run_that_stops_with_a_quest
     let (input, earlier) = ("text,notes\na,she fell down\n", "earlier results");
     let folder = Folder::new().with("a.csv", input).with("out.csv", earlier);
     let own = folder.screen(&["a.csv", "--text-column", "text", "--output", "./a.csv"]);
+    let signs = folder.screen(&["--text", "a", "--danger-signs", "out.csv", "--output", "out.csv"]);
+    assert!(signs.stderr.contains("is an input too"));
     let unclear = folder.screen(&["a.csv", "--output", "out.csv"]);
     assert!(own.stderr.contains("is an input too") && unclear.stderr.contains("--text-column notes"));
     let content = ["a.csv", "out.csv"].map(|name| std::fs::read_to_string(folder.0.path().join(name)).unwrap());

@@ -103,9 +103,14 @@ pub(crate) fn known_names(cells: &[String], expected: &[String]) -> usize {
 /// A title can be the one word "Mensajes", and a cell of data can be the one word "text".
 pub(crate) fn is_header(above: &[String], cells: &[String], below: &[String], expected: &[String]) -> bool {
     let known = known_names(cells, expected);
-    let is_title = known_names(below, expected) > 0 && filled(below) > filled(cells);
-    let is_data = known == 1 && filled(above) >= filled(cells).max(2);
+    let is_title = known_names(below, expected) >= known && filled(below) > filled(cells) && !has_number(below);
+    let is_data = known == 1 && filled(above) >= 2 && (filled(above) >= filled(cells) || has_number(cells));
     known > 0 && !is_title && !is_data
+}
+
+/// Whether a cell is a bare number or a date.
+fn has_number(cells: &[String]) -> bool {
+    cells.iter().any(|cell| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic))
 }
 
 /// Where no name is known: the first row that is as full as most of them.

@@ -80,7 +80,7 @@ fn named_sheet(book: &Book, wanted: &str) -> Result<String> {
 fn only_table(book: &mut Book, options: &Options, notes: &mut Vec<Note>) -> Result<Top> {
     let sheets = book.visible_sheets().into_iter().map(|name| Top::read(name, book, options));
     let mut tables = sheets.collect::<Result<Vec<Top>>>()?;
-    let has_several = tables.len() > 1;
+    let has_several = book.sheets().len() > 1;
     if tables.iter().any(|top| top.rows_below > 0) {
         tables.retain(|top| top.rows_below > 0);
     }

@@ -13,7 +13,7 @@ const TABLES: [&str; 4] = ["", "danger.", "alert.", "sms."];
 pub fn remove(file: &str, text: &str, check: impl Fn(&str) -> Result<()>) -> (String, Vec<String>) {
     let lines: Vec<_> = text.lines().collect();
     let (mut usable, mut mistakes) = (String::new(), Vec::new());
-    // Under a wrong heading the table is unknown, and a key goes to the one that has it.
+    // A key that is under no right heading, or under that of another table, goes to the table that has it.
     let mut table = Some(String::new());
     let mut index = 0;
     while index < lines.len() {
@@ -27,8 +27,8 @@ pub fn remove(file: &str, text: &str, check: impl Fn(&str) -> Result<()>) -> (St
         } else {
             let statement = lines[index..index + length].join("\n");
             let in_table = |table: &str| format!("{usable}{table}{statement}\n");
-            let fitting = || TABLES.into_iter().find(|table| check(&in_table(table)).is_ok()).unwrap_or_default();
-            let extended = in_table(table.as_deref().unwrap_or_else(|| fitting()));
+            let fitting = table.as_deref().into_iter().chain(TABLES).find(|table| check(&in_table(table)).is_ok());
+            let extended = in_table(fitting.or(table.as_deref()).unwrap_or_default());
             check(&extended).map(|()| usable = extended)
         };
         if let Err(error) = checked {

@@ -23,9 +23,8 @@ pub fn merge(record: &Record, revision: i64, author: &str, edit: Edit) -> Result
     let unseen = Unseen { changes, author };
 
     let state = unseen.merge(edit.state, |edit| edit.state)?;
-    let was_answered = changes.iter().any(|change| change.answers.is_some());
-    let hides_answers = was_answered && matches!(state, Some(State::Closed | State::Duplicate));
-    ensure!(!hides_answers, Refusal::Stale);
+    let hides_news = unseen.has_news() && matches!(state, Some(State::Closed | State::Duplicate));
+    ensure!(!hides_news, Refusal::Stale);
 
     let spans = match (edit.spans, latest_spans(changes)) {
         (Some(mine), Some(theirs)) => {
@@ -45,6 +44,13 @@ pub fn merge(record: &Record, revision: i64, author: &str, edit: Edit) -> Result
 }
 
 impl Unseen<'_> {
+    /// Whether the person has answered, or a colleague has raised the record.
+    fn has_news(&self) -> bool {
+        let mut others = self.changes.iter().filter(|change| change.author.as_deref() != Some(self.author));
+        others
+            .any(|Change { answers, edit, .. }| answers.is_some() || [edit.urgent, edit.serious].contains(&Some(true)))
+    }
+
     fn own_edits(&self) -> impl Iterator<Item = &Edit> {
         self.changes.iter().filter(|change| change.author.as_deref() == Some(self.author)).map(|change| &change.edit)
     }

@@ -63,7 +63,7 @@ fn a_record_that_was_erased_while_its_copy_stayed_readable_does_not_return_nor_d
     }
     let copy = device.bytes();
     let store = device.start();
-    store.remove_repeat(3, 1).unwrap();
+    store.remove_repeat(3, 1, 2).unwrap();
     device.erase(&store, 2);
     leave_in_damaged(&device, &copy);
     assert_eq!(rescue(&device, &store), [0, 1, 2, 0]);
@@ -74,4 +74,17 @@ fn another_devices_database_adds_nothing() {
     let device = Device::new();
     leave_in_damaged(&device, &Device::with_messages(2).bytes());
     assert_eq!(rescue(&device, &device.start()), [0, 0, 0, 2]);
+}
+
+#[test]
+fn a_damaged_message_or_verdict_is_mended_from_a_good_copy() {
+    let device = Device::with_messages(3);
+    device.close(&device.start(), 3);
+    leave_in_damaged(&device, &device.bytes());
+    device.execute("UPDATE entries SET body = x'01' WHERE id = 2; DELETE FROM heads WHERE id = 4");
+    let store = device.start();
+    assert_eq!([rescue(&device, &store), rescue(&device, &store)], [[2, 1, 0, 0], [0, 3, 0, 0]]);
+    let records = store.records(&device.key, &[2, 3]).unwrap();
+    assert_eq!((records[0].message.text.as_str(), records[1].verdict), ("message 2", Some(schema::Verdict::Yes)));
+    assert!(records.iter().all(|record| record.message.damage.is_none()));
 }

@@ -92,6 +92,7 @@ fn two_edits_of_one_revision_merge_unless_they_disagree_on_a_field() {
         (json!({"verdict": "yes"}), json!({"verdict": "no", "note": "two"}), false),
         (json!({"state": "follow-up"}), json!({"state": "closed"}), false),
         (json!({"urgent": true}), json!({"urgent": false}), false),
+        (json!({"urgent": true}), json!({"state": "closed"}), false),
         (json!({"spans": drug}), json!({"spans": {"drug": []}}), false),
         (json!({"spans": reaction}), json!({"spans": {"denied-reaction": [[16, 22]]}}), false),
     ];

@@ -3,15 +3,20 @@
 /// Parts of the notices about a group or a contact, in small letters. `$` is the end of the notice.
 #[rustfmt::skip]
 const NOTICES: &[&str] = &[
-    " added ", " added$", " removed ", " left$", " joined", " created group", " created this group", " changed the ",
+    " left$", " joined", " created group", " created this group", " changed the subject", " changed the group",
+    " changed the settings",
     " changed this group", " changed their phone", " deleted this group", "security code", " an admin", " pinned a ",
     "disappearing messages", "message timer", " is a contact", "business account", "this contact",
-    " añadió", " añadiste ", " eliminó a ", " eliminaste a ", " te eliminó$", " salió$", " salió del grupo",
+    " te eliminó$", " salió$", " salió del grupo",
     " saliste", " se unió", " te uniste", " creó el grupo", " creó este grupo", " creaste el grupo",
     " cambió el asunto", " cambió el nombre", " cambió la descripción", " cambió el ícono", " cambió el icono",
     " cambió los ajustes", " cambió su número", " cambiaste ", "código de seguridad", " admin$", " admin. ",
     " fijó un ", "mensajes temporales", " es un contacto", "cuenta de empresa", "este contacto",
 ];
+
+/// The same, with verbs that people also use of medicines. In a notice, little but names stands around them.
+const CHANGES: &[&str] = &[" added ", " added$", " removed ", " añadió", " añadiste ", " eliminó a ", " eliminaste a "];
+const MOST_SMALL_WORDS: usize = 3;
 
 /// What follows a message that its sender has changed.
 const EDIT_NOTES: &[&str] = &["<This message was edited>", "<Se editó este mensaje.>", "<Se editó este mensaje>"];
@@ -23,7 +28,9 @@ pub(super) fn tells_of_encryption(text: &str) -> bool {
 pub(super) fn is_notice(text: &str) -> bool {
     let plain = text.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase();
     let bounded = format!(" {plain}$");
-    NOTICES.iter().any(|phrase| bounded.contains(phrase))
+    let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| bounded.contains(phrase));
+    let small_words = text.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count();
+    has_any(NOTICES) || (has_any(CHANGES) && small_words <= MOST_SMALL_WORDS)
 }
 
 pub(super) fn without_edit_note(text: &str) -> &str {

@@ -9,6 +9,9 @@ use crate::{Columns, Format, ID_NAMES, TEXT_NAMES, Table};
 /// Beside `text`, any of these keys shows one of Tamiz's own records: a result, an export or labelled data.
 const OWN_KEYS: [&str; 3] = ["labels", "spans", "translation"];
 
+/// These together show a table of results.
+const RESULT_COLUMNS: [&str; 2] = ["urgent_reasons", "spans"];
+
 const NO_HEADER: &str =
     "\nif it has no header, use --no-header --text-column NUMBER, or for one column --input-format text";
 
@@ -125,9 +128,14 @@ impl Chooser {
     fn usual_text(&self, columns: &Columns, id: Option<usize>, survey: &Survey) -> Result<usize, Unclear> {
         let position = |key: &str| columns.names().iter().position(|name| name == key);
         let is_json = matches!(self.format, Format::Json | Format::Jsonl);
-        let is_own = self.is_fixed() || (is_json && OWN_KEYS.iter().any(|key| position(key).is_some()));
+        let has = |key: &&str| position(key).is_some();
+        let is_own = self.is_fixed() || (is_json && OWN_KEYS.iter().any(has)) || RESULT_COLUMNS.iter().all(has);
         if let Some(text) = position("text").filter(|_| is_own) {
             return Ok(text);
+        }
+        // An object around a list can have a status under `message`.
+        if survey.is_whole && survey.rows == 1 && survey.list_of_objects.is_some() && !has(&"text") {
+            return Err(self.no_text("text", columns, survey));
         }
         let usual: Vec<usize> = columns.matching(TEXT_NAMES).collect();
         let mut free: Vec<usize> = free_text(columns, survey).filter(|&index| id != Some(index)).collect();

@@ -5,6 +5,10 @@ use std::sync::Arc;
 use super::fields::Fields;
 use crate::{Format, Row, Value, chat};
 
+/// What a spreadsheet shows in place of a message that began with `-`, `+` or `=`, or of a formula that failed.
+const FORMULA_ERRORS: [&str; 6] = ["#NAME?", "#¿NOMBRE?", "#VALUE!", "#¡VALOR!", "#REF!", "#¡REF!"];
+const FORMULA: &str = "a spreadsheet took the message for a formula; read it there, and put an apostrophe before it";
+
 /// A row, and the message in it.
 #[derive(Clone, Debug)]
 pub struct Message {
@@ -39,7 +43,14 @@ impl Message {
             [only] => row.cell(only).into(),
             _ => join(fields.text.iter().map(|&index| row.cell(index))),
         };
-        let problem = (format == Format::Whatsapp && chat::has_attachment(&text)).then_some(Problem::Attachment);
+        let has_failed = |&index: &usize| FORMULA_ERRORS.contains(&row.cell(index));
+        let problem = match format {
+            Format::Whatsapp if chat::has_attachment(&text) => Some(Problem::Attachment),
+            _ if fields.text.iter().any(has_failed) => {
+                Some(Problem::Refused { reason: FORMULA.into(), readings: vec![] })
+            }
+            _ => None,
+        };
         Self { number, text, row, problem, fields }
     }
 

@@ -84,7 +84,7 @@ impl Survey {
             }
             match (row.kind(index), self.places.get(name)) {
                 (Kind::Text, Some(&place)) => self.columns[place].1.add(cell),
-                (Kind::Nested, _) if cell[1..].trim_start().starts_with('{') => {
+                (Kind::Nested, _) if cell.split('[').skip(1).any(|list| list.trim_start().starts_with('{')) => {
                     self.list_of_objects = Some(name.clone())
                 }
                 _ => {}

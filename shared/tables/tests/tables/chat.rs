@@ -76,3 +76,10 @@ fn a_voice_note_or_a_picture_is_marked_and_keeps_its_caption() {
         assert_eq!((&*message.text, message.problem), (text, expected));
     }
 }
+
+#[test]
+fn a_sentence_with_a_notices_verb_is_a_message() {
+    for text in ["the nurse removed the patch and he fainted", "La doctora añadió otra pastilla y no despierta"] {
+        assert_eq!(rows(&format!("[2/7/26, 8:00:01] Ana: \u{200e}{text}")).len(), 1);
+    }
+}

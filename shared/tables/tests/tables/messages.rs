@@ -185,3 +185,28 @@ fn blank_and_repeated_names_are_told_apart() {
     let file = from_file("a.csv", ",text,age,age,\n0,tos,3,4,\n", &[]).unwrap();
     assert_eq!(file.other_columns(), ["column 1", "age", "age (column 4)"]);
 }
+
+#[test]
+fn a_row_of_data_with_a_columns_name_in_it_is_not_the_header() {
+    let calls = "fecha,canal,queja,estado\n1/3/26,llamada,tos,\n2/3/26,mensaje,sed,visto\n";
+    assert!(question("a.csv", calls, &[]).contains("--text-column queja"));
+    assert_eq!(texts("a.csv", "id,canal,mensaje,nota\n1,mensaje,tos,\n", &["mensaje"]), ["tos"]);
+}
+
+#[test]
+fn a_status_beside_a_list_is_not_the_message() {
+    for json in [r#"{"message":"OK","rows":[{"text":"tos"}]}"#, r#"{"message":"OK","data":{"rows":[{"text":"tos"}]}}"#]
+    {
+        assert!(question("a.json", json, &[]).contains("take that list out"), "{json}");
+    }
+}
+
+#[test]
+fn a_message_that_a_spreadsheet_took_for_a_formula_is_refused() {
+    assert!(refusal(&all("a.csv", "id,text\n1,#NAME?\n", &[])[0]).0.contains("formula"));
+}
+
+#[test]
+fn a_table_of_results_is_read_by_its_text() {
+    assert_eq!(texts("a.csv", "text,urgent_reasons,reaction,spans\ntos,,he had a fit,[]\n", &[]), ["tos"]);
+}

@@ -122,6 +122,9 @@ fn answers_are_screened_by_the_patterns_and_the_model_and_the_record_names_the_s
         ("Mi hijo tiene sueño", ("medicine", "30 pastillas de paracetamol"), Some("overdose")),
         ("I am bleeding", ("patient", "me, 30 weeks pregnant"), Some("danger in pregnancy")),
         ("I have a mild rash", ("medicine", "my seizure medicine"), None),
+        ("Tengo fiebre", ("patient", "yo, 41 años"), None),
+        ("Tengo un poco de acidez", ("medicine", "las gotas para los desmayos"), None),
+        ("I have heartburn", ("medicine", "naproxen, 30 tablets a month"), None),
         ("Tengo un poco de tos", ("contact", "Lucía 600 111 222"), None),
     ];
     for (seq, (text, answer, sign)) in (1..).zip(cases) {
