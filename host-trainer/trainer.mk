@@ -15,6 +15,7 @@ train = [ -e runs/$(1)/report.html ] && [ ! -e runs/$(1)/checkpoint ] || \
 
 model: corpora ## Train the default and tiny bundles in models/ (about four hours of one core)
 	$(call train,first-stage)
+	$(call train,second-stage)
 	$(call train,default)
 	$(call train,tiny)
 	cp runs/default/model.tamiz models/default.tamiz

@@ -57,7 +57,7 @@ fn a_repeat_after_a_restart_leaves_the_copy_that_holds_most() {
     store.receive_answers(&with_id("m2", "answered later"), answers.clone(), &Default::default()).unwrap();
 
     let records = store.records(&device.key, &device.catalog(&store).seqs()).unwrap();
-    assert_eq!((records.len(), records[0].score, &records[1].answers), (2, Some(0.7), &answers));
+    assert_eq!((records.len(), records[1].score, &records[0].answers), (2, Some(0.7), &answers));
     assert_eq!(store.queue(None).unwrap().len(), 2);
 }
 
