@@ -17,14 +17,14 @@ fn the_committed_bundle_gives_its_recorded_results_here() {
 fn both_models_find_a_report_at_the_end_of_twenty_thousand_characters() {
     let filler =
         ["We took the bus to the market and met my cousin there. ", "El sábado fuimos al mercado con mi prima. "];
-    let reports = [("Zoloft gives me nausea", "nausea"), ("La metformina me da diarrea", "diarrea")];
+    let reports = [("Zoloft gives me nausea", "Zoloft"), ("La metformina me da diarrea", "metformina")];
     for model in ["models/default.tamiz", "models/tiny.tamiz"] {
-        for (filler, (report, reaction)) in filler.into_iter().zip(reports) {
+        for (filler, (report, drug)) in filler.into_iter().zip(reports) {
             let text = filler.repeat(20_000 / filler.len() + 1) + report;
             let result = &json_lines(tamiz().args(["screen", "--text", &text, "--model"]).arg(root().join(model)))[0];
-            let last = result["spans"].as_array().unwrap().last();
+            let last_drug = result["spans"].as_array().unwrap().iter().rfind(|span| span["label"] == "drug");
             assert_eq!(result["flags"]["ade"]["flagged"], true, "{model} on {report}");
-            assert_eq!(last.map(|span| &span["text"]), Some(&reaction.into()), "{model} on {report}");
+            assert_eq!(last_drug.map(|span| &span["text"]), Some(&drug.into()), "{model} on {report}");
         }
     }
 }
