@@ -94,7 +94,8 @@ fn a_table_has_the_names_and_codes_of_the_concepts() {
     let concept = screen(&[]).results()[0]["spans"][0]["concept"].clone();
     screen(&["--output", "out.csv"]);
     let row = &table(&folder, "out.csv")[0];
-    assert_eq!(json!({"id": row.get("drug_codes"), "name": row.get("drug_concepts")}), concept);
+    assert_eq!(json!([row.get("drug_codes"), row.get("drug_concepts")]), json!([concept["id"], concept["name"]]));
+    assert_eq!(concept["es"], "sertralina");
 }
 
 #[test]
