@@ -61,6 +61,12 @@ pub struct Rollback {
     pub to: String,
 }
 
+impl Rollback {
+    fn of(bundles: &InstalledBundles) -> Result<Self> {
+        bundles.rollback_versions().map(|(from, to)| Self { from, to })
+    }
+}
+
 /// The models are no longer those that a rollback named. This is what it would do now.
 #[derive(Debug)]
 pub(crate) struct ModelsChanged(Rollback);
@@ -100,8 +106,7 @@ pub fn update(data: &Path, bytes: Bytes) -> Result<String> {
 pub fn plan_rollback(data: &Path) -> Result<Rollback> {
     let bundles = InstalledBundles::new(data);
     let _lock = bundles.lock()?;
-    let (from, to) = bundles.rollback_versions()?;
-    Ok(Rollback { from, to })
+    Rollback::of(&bundles)
 }
 
 /// Returns to the bundle before, and gives its version. With `expected`, it does that rollback or none.
@@ -111,8 +116,7 @@ pub fn roll_back(data: &Path, expected: Option<&Rollback>) -> Result<String> {
     let bundles = InstalledBundles::new(data);
     let _lock = bundles.lock()?;
     if let Some(expected) = expected {
-        let (from, to) = bundles.rollback_versions()?;
-        let actual = Rollback { from, to };
+        let actual = Rollback::of(&bundles)?;
         ensure!(actual == *expected, ModelsChanged(actual));
     }
     bundles.withdraw_newest()?;

@@ -10,7 +10,7 @@ use store::SecretKey;
 
 use super::device::{Device, failure};
 
-fn csv_rows(device: &Device) -> Vec<HashMap<String, String>> {
+pub fn csv_rows(device: &Device) -> Vec<HashMap<String, String>> {
     let csv = stdout(&mut device.unlocking("export --format csv"));
     let mut reader = csv::Reader::from_reader(csv.strip_prefix('\u{feff}').unwrap().as_bytes());
     reader.deserialize().map(Result::unwrap).collect()

@@ -1,12 +1,10 @@
 //! The staff's queue and their edits.
 
-use std::collections::HashMap;
-
-use end_to_end::stdout;
 use schema::{ExportLine, Record};
 use serde_json::{Value, json};
 
 use super::device::{Device, PASSPHRASE};
+use super::export::csv_rows;
 
 #[test]
 fn the_queue_is_ordered_grouped_and_searched_and_offers_unflagged_messages() {
@@ -91,9 +89,7 @@ fn a_raised_message_leads_the_queue_and_is_exported_as_a_persons_word_and_reads_
     let stored = store::Store::open(&device.path("data")).unwrap().records(&key, &[1, 2, 3]).unwrap();
     assert_eq!(read_back.collect::<Vec<_>>(), stored);
 
-    let csv = stdout(&mut device.unlocking("export --format csv"));
-    let rows =
-        csv::Reader::from_reader(csv.as_bytes()).into_deserialize::<HashMap<String, String>>().map(Result::unwrap);
+    let rows = csv_rows(&device).into_iter();
     let cells = rows.map(|row| ["raised_urgent", "raised_serious", "predicted_urgent"].map(|name| row[name] == "true"));
     assert_eq!(cells.collect::<Vec<_>>(), [[false; 3], [false, true, false], [true, false, false]]);
 }
