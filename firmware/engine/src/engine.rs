@@ -16,6 +16,8 @@ use crate::error::{Error, ErrorKind};
 use crate::network::{Inputs, Network, Outputs};
 use crate::raw_scores::RawScores;
 use crate::sections::{self, Sections};
+use crate::site_terms::{self, SiteTerms};
+use crate::terminology::Terminology;
 use crate::tokenised::Tokenised;
 use crate::{recall, rules};
 
@@ -27,6 +29,7 @@ pub struct Engine {
     sections: OwnedSections,
     network: Network,
     danger_signs: DangerSigns,
+    site_terms: SiteTerms,
 }
 
 self_cell::self_cell!(
@@ -57,13 +60,24 @@ impl Engine {
         let Sections { bundle, manifest, .. } = sections.borrow_dependent();
         let graph = sections.borrow_owner().slice_ref(bundle.require(Tag::GRAPH)?);
         let network = Network::load(graph, manifest)?;
-        Ok(Self { sections, network, danger_signs: DangerSigns::builtin() })
+        Ok(Self { sections, network, danger_signs: DangerSigns::builtin(), site_terms: SiteTerms::default() })
     }
 
     /// Screens with these danger signs, such as a site's, in place of the built-in list.
     #[must_use]
     pub fn with_danger_signs(self, danger_signs: DangerSigns) -> Self {
         Self { danger_signs, ..self }
+    }
+
+    /// Adds a site's own brands and words from the `text` of a file, leaving out only what is wrong. It gives a line
+    /// about each mistake, which names `file`.
+    #[must_use]
+    pub fn add_terms(&mut self, file: &str, text: &str) -> Vec<String> {
+        let heads = self.manifest().spans.iter().filter(|head| head.attribute.is_none());
+        let labels: Vec<_> = heads.map(|head| head.name).collect();
+        let mistakes;
+        (self.site_terms, mistakes) = site_terms::parse(self.terminology(), &labels, file, text);
+        mistakes
     }
 
     /// Gives each flag the highest threshold that caught this share of true messages on the dev set. The flags behind
@@ -97,7 +111,12 @@ impl Engine {
         ids.max().map_or(0, |highest| highest as usize + 1)
     }
 
-    /// The terminology that spans are linked to.
+    /// The terminology that spans are linked to, with the site's own words.
+    pub fn terminology(&self) -> Terminology<'_> {
+        Terminology { concepts: self.concepts(), site: &self.site_terms }
+    }
+
+    /// The bundle's own terminology.
     pub fn concepts(&self) -> &Concepts<'_> {
         &self.sections.borrow_dependent().concepts
     }
@@ -131,8 +150,9 @@ impl Engine {
             signs.append(&mut more);
         }
         rules::raise_signs(&mut screening, signs);
+        self.site_terms.mark(&mut screening, text, &scores.words, self.manifest());
         rules::settle_denials(&mut screening, &passage, self.manifest());
-        rules::link_concepts(&mut screening, self.concepts());
+        rules::link_concepts(&mut screening, self.terminology());
         rules::name_serious_outcomes(&mut screening);
         screening.unreadable = rules::is_in_another_script(&scores.words) || screening.raises(OTHER_LANGUAGE);
         Ok(screening)

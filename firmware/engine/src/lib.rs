@@ -39,6 +39,8 @@ mod recall;
 mod rules;
 mod sections;
 pub mod signature;
+mod site_terms;
+mod terminology;
 mod tokenised;
 
 pub use lexicon::DangerSigns;
@@ -51,4 +53,5 @@ pub use self::network::{Inputs, Outputs, check_environment};
 pub use self::raw_scores::RawScores;
 pub use self::rules::UNNAMED_SIGN;
 pub use self::sections::MAX_BUNDLE_BYTES;
+pub use self::terminology::Terminology;
 pub use self::tokenised::Tokenised;

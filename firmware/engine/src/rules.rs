@@ -1,11 +1,12 @@
 //! Adds to a result what comes from word lists and rules, and not from the network.
 
-use lexicon::concepts::Concepts;
 use lexicon::{Denial, Passage};
-use schema::{Concept, DANGER, DRUG, NEGATED, SERIOUS, SIGN, Screening};
+use schema::{DANGER, DRUG, NEGATED, SERIOUS, SIGN, Screening};
 use shared::manifest::Manifest;
 use shared::units::CodePoint;
 use shared::words::{Kind, Word};
+
+use crate::terminology::Terminology;
 
 /// The reason given when the flag `danger` alone makes a message urgent, and the network cannot name the sign.
 pub const UNNAMED_SIGN: &str = "possible danger sign";
@@ -48,14 +49,9 @@ pub fn settle_denials(screening: &mut Screening, passage: &Passage, manifest: &M
     }
 }
 
-pub fn link_concepts(screening: &mut Screening, concepts: &Concepts<'_>) {
+pub fn link_concepts(screening: &mut Screening, terminology: Terminology<'_>) {
     for span in &mut screening.spans {
-        span.concept = concepts.link(&span.label, &span.text).map(|concept| Concept {
-            id: concept.id.into(),
-            name: concept.name.into(),
-            en: concept.en.map(String::from),
-            es: concept.es.map(String::from),
-        });
+        span.concept = terminology.link(&span.label, &span.text);
     }
 }
 

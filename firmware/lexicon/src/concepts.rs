@@ -5,6 +5,7 @@
 
 mod inner_terms;
 mod misspelling;
+mod search;
 pub mod section;
 pub mod wording;
 
@@ -79,8 +80,7 @@ impl<'a> Concepts<'a> {
     pub fn link(&self, label: &str, text: &str) -> Option<ConceptRef<'a>> {
         let own = self.terminology(label)?;
         let wording = Wording::new(text, own.glossary)?;
-        let fallback = own.stored.fallback.and_then(|label| self.terminology(label));
-        let terminologies: Vec<&Terminology<'a>> = [own].into_iter().chain(fallback).collect();
+        let terminologies: Vec<&Terminology<'a>> = self.serving(label).collect();
         let search = |least, find: fn(&Terminology<'a>, &Wording, Weight) -> Option<Offset>| {
             terminologies.iter().find_map(|terminology| Some(terminology.concept(find(terminology, &wording, least)?)))
         };
@@ -97,6 +97,12 @@ impl<'a> Concepts<'a> {
     /// Each label's terminology, as the section holds it.
     pub fn stored(&self) -> impl Iterator<Item = StoredTerminology<'a>> {
         self.0.iter().map(|terminology| terminology.stored)
+    }
+
+    /// A label's own terminology, and then the one that it falls back on.
+    fn serving(&self, label: &str) -> impl Iterator<Item = &Terminology<'a>> {
+        let own = self.terminology(label);
+        own.into_iter().chain(own.and_then(|own| self.terminology(own.stored.fallback?)))
     }
 
     fn terminology(&self, label: &str) -> Option<&Terminology<'a>> {

@@ -14,4 +14,4 @@ mod tokens;
 pub use negation::Denial;
 pub use passage::Passage;
 pub use signs::DangerSigns;
-pub use spelling::plain_words;
+pub use spelling::{plain_word, plain_words};

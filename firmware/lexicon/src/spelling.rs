@@ -1,13 +1,17 @@
 //! Spellings that hide the differences which do not change a word.
 
 use shared::clean::Rules;
-use shared::words::{Kind, words};
+use shared::words::{Kind, Word, words};
 
 /// The cleaned words of `text`, without marks, apostrophes and `'s`.
 pub fn plain_words(text: &str) -> impl Iterator<Item = String> {
-    let wanted = words(text, Rules::default())
-        .filter(|word| matches!(word.kind, Kind::Letters | Kind::Digits | Kind::Foreign) && word.text != "'s");
-    wanted.map(|word| word.text.replace('\'', ""))
+    words(text, Rules::default()).filter_map(|word| plain_word(&word))
+}
+
+/// A word as [`plain_words`] gives it, unless that leaves it out.
+pub fn plain_word(word: &Word) -> Option<String> {
+    let is_wanted = matches!(word.kind, Kind::Letters | Kind::Digits | Kind::Foreign) && word.text != "'s";
+    is_wanted.then(|| word.text.replace('\'', ""))
 }
 
 /// A cleaned word as it sounds, roughly, in English or Spanish: `cephalexin` and `sefalexin` come out alike.

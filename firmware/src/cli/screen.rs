@@ -51,6 +51,9 @@ pub struct Screen {
     /// A site's own danger signs, to look for beside the built-in ones
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     danger_signs: Option<PathBuf>,
+    /// A site's own brands and words, to mark and link beside the terminology's
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    terms: Option<PathBuf>,
     /// How many messages to screen at once; the results are the same [default: one for each core]
     #[arg(long, short = 'j', value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -71,7 +74,7 @@ fn share(text: &str) -> Result<f32, &'static str> {
 impl Screen {
     pub fn run(self) -> Result<ExitCode> {
         let format = self.output.format()?;
-        let settings = self.bundle.model.iter().chain(&self.danger_signs).cloned();
+        let settings = self.bundle.model.iter().chain(&self.danger_signs).chain(&self.terms).cloned();
         self.output.check_spares(&self.input.paths().into_iter().chain(settings).collect::<Vec<_>>())?;
         let screener = self.screener()?;
         let (sources, mut refused_files) = self.input.open(report);
@@ -119,6 +122,10 @@ impl Screen {
     fn screener(&self) -> Result<Screener> {
         let mut engine = self.bundle.load()?;
         let site_signs = self.danger_signs.as_deref().map(DangerSigns::open).transpose()?;
+        if let Some(path) = &self.terms {
+            let mistakes = engine.add_terms(&path.display().to_string(), &tables::read_to_string(path)?);
+            anyhow::ensure!(mistakes.is_empty(), mistakes.join("\n"));
+        }
         if let Some(recall) = self.recall {
             for (flag, point) in engine.aim_for_recall(recall)? {
                 note(format_args!(

@@ -1,0 +1,59 @@
+//! The bundle's terminology, with a site's own words laid over it.
+
+use lexicon::concepts::{ConceptRef, Concepts};
+use schema::{Concept, DRUG};
+
+use crate::site_terms::SiteTerms;
+
+/// Links words to concepts, and finds concepts. [`Engine::terminology`](crate::Engine::terminology) gives it.
+#[derive(Clone, Copy)]
+pub struct Terminology<'a> {
+    pub(crate) concepts: &'a Concepts<'a>,
+    pub(crate) site: &'a SiteTerms,
+}
+
+impl Terminology<'_> {
+    /// The concept that the words of a span with this label stand for. The site's own words go first.
+    pub fn link(self, label: &str, text: &str) -> Option<Concept> {
+        self.site.link(label, text).cloned().or_else(|| self.concepts.link(label, text).map(owned))
+    }
+
+    /// The concept of a label that has this code.
+    pub fn with_code(self, label: &str, code: &str) -> Option<Concept> {
+        self.concepts.with_code(label, code).map(owned)
+    }
+
+    /// Up to `limit` concepts for a person who has typed `query`, in either language, or a code. The likeliest come first.
+    pub fn search(self, label: &str, query: &str, limit: usize) -> Vec<Concept> {
+        let by_code = self.with_code(label, query.trim());
+        let in_bundle = self.concepts.search(label, query).into_iter().map(owned);
+        let mut found: Vec<Concept> = Vec::new();
+        for concept in by_code.into_iter().chain(self.site.search(label, query).cloned()).chain(in_bundle) {
+            if found.len() == limit {
+                break;
+            }
+            if found.iter().all(|earlier| earlier.id != concept.id) {
+                found.push(concept);
+            }
+        }
+        found
+    }
+
+    /// The ingredients of a combination. Any other drug is its own.
+    pub fn ingredients(self, drug: &Concept) -> Vec<Concept> {
+        let (ids, names): (Vec<_>, Vec<_>) = (drug.id.split('+').collect(), drug.name.split(" + ").collect());
+        if ids.len() == 1 || ids.len() != names.len() {
+            return vec![drug.clone()];
+        }
+        let ingredient = |(id, name): (&str, &str)| {
+            let listed = self.link(DRUG, name).filter(|concept| concept.id == id);
+            listed.unwrap_or_else(|| Concept { id: id.into(), name: name.into(), en: None, es: None })
+        };
+        ids.into_iter().zip(names).map(ingredient).collect()
+    }
+}
+
+fn owned(concept: ConceptRef<'_>) -> Concept {
+    let ConceptRef { id, name, en, es } = concept;
+    Concept { id: id.into(), name: name.into(), en: en.map(String::from), es: es.map(String::from) }
+}
