@@ -21,11 +21,12 @@ const keepDigits = (_, value, context) =>
   Number.isInteger(value) && !Number.isSafeInteger(value) ? (context?.source ?? value) : value;
 
 /** Resolves to the response. Rejects with the device's refusal, or with the code `offline` or `abandoned`. */
-export async function request(method, path, body, options = {}) {
+export async function request(method, path, body, { headers: more, ...options } = {}) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const headers = {
     ...(token && { authorization: `Bearer ${token}` }),
     ...(isJson && { "content-type": "application/json" }),
+    ...more,
   };
   const current = session;
   let response;

@@ -1,32 +1,11 @@
-// Exports, updates and rollbacks.
+// What only a manager does: exports, imports, updates and rollbacks.
 
-import { call, request } from "./api.js";
+import { call } from "./api.js";
 import { button, field, form, h, update } from "./dom.js";
-import { touch } from "./idle.js";
+import { exportCard } from "./export.js";
+import { importCard } from "./import.js";
 import { confirmFirst } from "./labels.js";
 import { t } from "./staff-words.js";
-
-function exportCard() {
-  const outcome = h("p.outcome", { role: "status" });
-  const download = async ({ format, encrypt }) => {
-    const response = await request("GET", `/v1/export?format=${format}&encrypt=${Boolean(encrypt)}`);
-    const href = URL.createObjectURL(await response.blob());
-    const name = `tamiz-${new Date().toISOString().slice(0, 10)}.${format}${encrypt ? ".age" : ""}`;
-    h("a", { href, download: name }).click();
-    URL.revokeObjectURL(href);
-    outcome.textContent = t("exported");
-    touch();
-  };
-  const format = (value) => h("label", {}, h("input", { type: "radio", name: "format", value, checked: value === "csv" }), t(value));
-  return form(".card.export", download, [
-    h("h2", {}, t("export")),
-    h("p", {}, t("exportText")),
-    h("div.segments", { role: "radiogroup", "aria-label": t("export") }, format("csv"), format("jsonl")),
-    h("label.check", {}, h("input", { type: "checkbox", name: "encrypt", checked: true }), t("encrypt")),
-    h("p.quiet", {}, t("plainWarning")),
-    h("div.actions", {}, h("button.primary", {}, t("export")), outcome),
-  ]);
-}
 
 export function deviceView({ overview, refresh }) {
   const inUse = h("p.in-use", { role: "status" });
@@ -48,5 +27,5 @@ export function deviceView({ overview, refresh }) {
     h("div.actions", {}, h("button.primary", {}, t("install")), rollBack),
   ]);
   draw();
-  return { element: h("div.page", {}, h("h1", {}, t("device")), exportCard(), model), refresh: draw };
+  return { element: h("div.page", {}, h("h1", {}, t("device")), exportCard(), importCard(refresh), model), refresh: draw };
 }

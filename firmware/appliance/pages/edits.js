@@ -3,8 +3,8 @@
 const canonical = (value) => JSON.stringify(value instanceof Object ? Object.entries(value).sort() : value);
 
 /** A record's editable fields. A note is added and never replaced, so its field is always empty. */
-export const storedFields = ({ verdict, state, raised_urgent: urgent, raised_serious: serious, spans }) =>
-  ({ verdict, state, urgent, serious, spans, note: "" });
+export const storedFields = ({ verdict, state, raised_urgent: urgent, raised_serious: serious, spans, codes }) =>
+  ({ verdict, state, urgent, serious, spans, codes, note: "" });
 
 export const isEmpty = (draft) => Object.keys(draft).every((name) => name === "revision");
 

@@ -56,6 +56,10 @@ export function segments(label, choices, chosen, choose) {
   return group;
 }
 
+/** Says how many of some rows are shown, and leads to the rest, unless all are. */
+export const showMore = (shown, total, more, name = "more") =>
+  shown < total && h("div.actions", {}, h("span.quiet", {}, t("shownOf", shown, total)), button(".plain.more", t("showMore"), more, { "data-value": `more-${name}` }));
+
 /** Asks before something that cannot be undone. */
 export function confirmFirst(title, text, verb, act) {
   const go = () => {

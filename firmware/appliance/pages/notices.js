@@ -6,7 +6,7 @@ import { technicalDetail, wordsOr } from "./labels.js";
 import { t } from "./staff-words.js";
 
 /** Their detail names the wrong lines, so it is part of what they say. */
-const NAMING_LINES = ["settings", "danger-signs"];
+const NAMING_LINES = ["settings", "danger-signs", "terms"];
 
 /** The list can be folded, since some notices stand for days. It is drawn open again whenever it changes. */
 export function noticeList(notices, { refresh, goToRecord }) {

@@ -1,11 +1,15 @@
-// The device at a glance, and counts by drug and reaction over time.
+// The device at a glance, overdue cases, the sites, and counts by drug and reaction over time.
 
 import { call } from "./api.js";
+import { caseItem } from "./case-labels.js";
+import { bars } from "./chart.js";
 import { askForTime } from "./clock.js";
 import { button, h, update } from "./dom.js";
-import { segments, when } from "./labels.js";
+import { status } from "./frame.js";
+import { segments, showMore, when } from "./labels.js";
 import { language } from "./language.js";
 import { readAll, whenChanged } from "./refresh.js";
+import { siteChooser, sitesTable } from "./sites.js";
 import { t } from "./staff-words.js";
 
 const tile = (label, value, ...actions) => h("div.tile", {}, h("span.quiet", {}, t(label)), h("strong", {}, value), actions);
@@ -17,26 +21,14 @@ function size(bytes) {
   return value.toLocaleString(language(), { style: "unit", unit, maximumFractionDigits: 1 });
 }
 
-/** Bars in a table's cells, so that a screen reader gets the numbers. */
-function chart(kind, rows, periods, period) {
-  const format = { month: "short", timeZone: "UTC", ...(period === "week" && { day: "numeric" }) };
-  const dates = periods.map((day) => h("th", { scope: "col" }, new Date(day).toLocaleDateString(language(), format)));
-  const highest = Math.max(...rows.flatMap((row) => row.counts));
-  const cell = (count) => {
-    const bar = h("span.bar");
-    bar.style.height = `${(1.75 * count) / highest}rem`;
-    return h("td", {}, h(count ? "span" : "span.unseen", {}, count), bar);
-  };
-  const row = ({ name, counts }) =>
-    h("tr", {}, h("th", { scope: "row" }, name), counts.map(cell), h("td.total", {}, counts.reduce((a, b) => a + b)));
-  const head = h("thead", {}, h("tr", {}, h("td"), dates, h("th", { scope: "col" }, t("total"))));
-  const table = h("table", { "aria-label": t(kind) }, head, h("tbody", {}, rows.map(row)));
-  return h(`section.card.chart.${kind}`, { tabindex: 0, "data-value": kind }, h("h2", {}, t(kind)), rows.length ? table : h("p.quiet", {}, t("none")));
-}
+const KINDS = ["drugs", "reactions", "pairs"];
+const ROWS = 10;
 
-export function overviewView({ overview, refresh, goToRecord }, place) {
+export function overviewView({ overview, refresh, goTo, goToRecord, goToCase, goToMessages }, place) {
   const [tiles, charts, erased, progress] = [h("div.tiles"), h("div"), h("div"), h("p.quiet", { role: "status" })];
+  const [overdue, sites] = [h("div"), h("div")];
   place.period ??= "week";
+  place.rows ??= { drugs: ROWS, reactions: ROWS, pairs: ROWS };
 
   function drawTiles() {
     const { totals, oldest_new: oldest, free_bytes: free, now, erasures } = overview();
@@ -50,24 +42,43 @@ export function overviewView({ overview, refresh, goToRecord }, place) {
     const erasure = (erasure) => h("li", {}, h("span.quiet", {}, when(erasure), ` · ${erasure.author}`), t("message", erasure.seq));
     update(erased, erasures?.length > 0 && h("section.card", {}, h("h2", {}, t("erasures")), h("ol.history", {}, erasures.map(erasure))));
   }
-  const loadCharts = whenChanged(async () => {
-    const { period } = place;
+  function chart(kind, counts, { period, site }) {
+    const row = ({ name, drug, reaction, counts: bars }) => {
+      const selection = { ...(drug && { drug }), ...(reaction && { reaction }), since: counts.periods[0] };
+      return { heading: button(".plain", name, () => goToMessages(name, selection, site), { "data-value": `${drug} ${reaction}` }), counts: bars };
+    };
+    const rows = counts[kind].slice(0, place.rows[kind]).map(row);
+    const more = showMore(rows.length, counts.rows[kind], () => choose({ rows: { ...place.rows, [kind]: 5 * rows.length } }), kind);
+    const table = rows.length ? bars(t(kind), rows, counts.periods, period) : h("p.quiet", {}, t("none"));
+    return h(`section.card.chart.${kind}`, { tabindex: 0, "data-value": kind }, h("h2", {}, t(kind)), table, more);
+  }
+  async function loadOverdue(filter) {
+    const { cases, total } = await call("GET", `/v1/cases?${new URLSearchParams({ ...filter, overdue: true, limit: ROWS })}`);
+    const items = cases.map((entry) => caseItem(entry, goToCase, entry.site !== status.site));
+    const more = showMore(cases.length, total, () => goTo({ view: "cases", site: filter.site }));
+    update(overdue, total > 0 && h("section.card.overdue.list", {}, h("h2", {}, t("overdueCases")), h("ol", {}, items), more));
+  }
+  const load = whenChanged(async () => {
+    const { period, site } = place;
+    const filter = { lang: language(), ...(site && { site }) };
+    await loadOverdue(filter);
     await readAll(progress);
-    const counts = await call("GET", `/v1/counts?period=${period}`);
+    const counts = await call("GET", `/v1/counts?${new URLSearchParams({ ...filter, period, limit: Math.max(...Object.values(place.rows)) })}`);
     const summary = h("p.quiet", {}, t("counted", counts.reports, counts.confirmed, counts.doubtful, counts.outside));
-    update(charts, summary, ["drugs", "reactions", "pairs"].map((kind) => chart(kind, counts[kind], counts.periods, period)));
+    update(charts, summary, KINDS.map((kind) => chart(kind, counts, { period, site })));
+    update(sites, sitesTable(await call("GET", "/v1/sites"), status.site));
   });
   function follow() {
     drawTiles();
-    // The charts also move on with the clock.
-    const hour = overview().now.time.slice(0, 13);
-    return loadCharts([overview().stamp, place.period, hour].join());
+    // The charts and the due dates also move on with the clock.
+    return load(JSON.stringify([overview().stamp, overview().now.time.slice(0, 13), place]));
   }
-  const choose = (period) => {
-    place.period = period;
+  function choose(change) {
+    Object.assign(place, change);
     return follow();
-  };
-  const periods = segments(t("overview"), [["week", t("week")], ["month", t("month")]], place.period, choose);
+  }
+  const periods = segments(t("overview"), [["week", t("week")], ["month", t("month")]], place.period, (period) => choose({ period }));
+  const filters = h("div.filters", {}, periods, siteChooser(place.site, (site) => choose({ site })));
   drawTiles();
-  return { element: h("div.page", {}, h("h1", {}, t("overview")), tiles, periods, progress, charts, erased), refresh: follow };
+  return { element: h("div.page", {}, h("h1", {}, t("overview")), tiles, overdue, filters, progress, charts, sites, erased), refresh: follow };
 }

@@ -7,12 +7,13 @@ import { STATES, badges, segments, tell, when } from "./labels.js";
 import { preview } from "./marks.js";
 import { recordView } from "./record.js";
 import { readAll, whenChanged } from "./refresh.js";
+import { siteChooser } from "./sites.js";
 import { t } from "./staff-words.js";
 
 const PAGE = 25;
 
-/** `place` holds the list's `filter` and the open record's `seq`, so that the view can be made again as it was. */
-export function queueView({ member, overview, refresh, drawBanner }, place) {
+/** `place` holds the list's `filter`, `site` and `title`, and the open record's `seq`, so that the view can be made again. */
+export function queueView({ member, overview, refresh, drawBanner, goToCase }, place) {
   const [tabs, list, progress, detail] = [h("div"), h("div.list"), h("p.quiet", { role: "status" }), h("section.detail")];
   const search = h("input", { ...PRIVATE, type: "search", name: "q", placeholder: t("search"), "aria-label": t("search") });
   place.filter ??= { state: "new", offset: 0 };
@@ -58,8 +59,11 @@ export function queueView({ member, overview, refresh, drawBanner }, place) {
     const choice = ++choices;
     const record = await fetchRecord(seq, { isOpening: true });
     if (!record || choice !== choices) return;
+    if (record.state === "case") return goToCase(seq);
     const view = recordView(record, {
       member,
+      isManager: overview().role === "manager",
+      goToCase,
       remark,
       labels: overview().span_labels,
       close,
@@ -98,6 +102,7 @@ export function queueView({ member, overview, refresh, drawBanner }, place) {
 
   async function refilter(filter) {
     place.filter = { offset: 0, ...filter };
+    if (!filter.drug && !filter.reaction) place.title = null;
     search.value = filter.q ?? "";
     await load();
     side.scrollTop = 0;
@@ -115,7 +120,7 @@ export function queueView({ member, overview, refresh, drawBanner }, place) {
   function item(record) {
     const isOpen = record.seq === place.seq;
     const unsaved = !isOpen && draftOf(record.seq) && h("span.badge.unscreened", {}, t("unsaved"));
-    const origin = h("span.quiet", {}, `#${record.seq} · `, record.sender ?? t(`channel:${record.channel}`), " · ", when(record));
+    const origin = h("span.quiet", {}, `#${record.seq} · `, record.sender ?? t(`channel:${record.channel}`), " · ", when(record), record.site_seq && ` · ${record.site}`);
     const content = [h("span.badges", {}, badges(record), unsaved), h("span.preview", { dir: "auto" }, preview(record)), origin];
     const classes = record.urgent && !record.opened ? ".item.waiting" : ".item";
     return button(classes, content, () => choose(record.seq), { "aria-current": isOpen, "data-value": record.seq });
@@ -133,6 +138,7 @@ export function queueView({ member, overview, refresh, drawBanner }, place) {
   function drawList() {
     if (!page) return;
     update(list, [
+      place.title && h("h2", {}, place.title),
       place.filter.sender_key != null && h("h2", {}, t("oneSender")),
       page.messages.length ? h("ol", {}, page.messages.map(group)) : h("p.placeholder", {}, t("empty")),
       pager(page),
@@ -140,17 +146,17 @@ export function queueView({ member, overview, refresh, drawBanner }, place) {
     ]);
   }
   function drawTabs() {
-    const totals = overview().totals ?? {};
+    const totals = (!place.site && overview().totals) || {};
     const states = [...STATES, ""].map((state) => [state, [t(`state:${state}`), state in totals && h("small", {}, ` ${totals[state]}`)]]);
     update(tabs, segments(t("state"), states, place.filter.state ?? "", (state) => refilter({ ...(state && { state }), q: search.value })));
   }
 
   /** Resolves to false if a later load has taken over. */
   async function load() {
-    const [mine, filter] = [++loads, { ...place.filter }];
+    const [mine, filter] = [++loads, { ...place.filter, ...(place.site && { site: place.site }) }];
     drawTabs();
-    if (filter.q || filter.sender_key) await readAll(progress);
-    const loaded = await call("GET", `/v1/messages?${new URLSearchParams({ ...filter, limit: PAGE, group: !filter.sender_key })}`);
+    if (filter.q || filter.sender_key || filter.site || place.title) await readAll(progress);
+    const loaded = await call("GET", `/v1/messages?${new URLSearchParams({ ...filter, limit: PAGE, group: !filter.sender_key && !place.title })}`);
     if (mine !== loads) return false;
     if (filter.offset > 0 && filter.offset >= loaded.total) {
       place.filter.offset = Math.max(0, Math.ceil(loaded.total / PAGE) - 1) * PAGE;
@@ -168,7 +174,11 @@ export function queueView({ member, overview, refresh, drawBanner }, place) {
   }
   const reload = whenChanged(() => Promise.all([load(), reloadRecord()]));
 
-  const side = h("section.side", {}, form(".search", ({ q }) => refilter({ q }), search), tabs, progress, list);
+  const sites = siteChooser(place.site, (site) => {
+    place.site = site;
+    return refilter({ ...place.filter, offset: 0 });
+  });
+  const side = h("section.side", {}, h("div.filters", {}, form(".search", ({ q }) => refilter({ q }), search), sites), tabs, progress, list);
   fill(detail, h("p.placeholder", {}, t("choose")));
   if (place.seq) open(place.seq);
   const element = h("div.queue", {}, h("h1.unseen", {}, t("queue")), side, detail);

@@ -4,16 +4,16 @@ import { call, timeLimit } from "./api.js";
 import { button, h, update } from "./dom.js";
 import { historyOf } from "./history.js";
 import { badges, confirmFirst, when } from "./labels.js";
+import { casesOf } from "./record-cases.js";
 import { reviewForm } from "./review-form.js";
 import { signName } from "./sign-names.js";
 import { t } from "./staff-words.js";
 
 function facts(record) {
-  const suspects = record.predicted?.spans.filter((span) => span.suspect && !span.negated).map((span) => span.text);
   const known = Object.entries({
     signs: record.urgent_reasons?.map(signName).join(", "),
     outcomes: record.predicted?.serious_reasons?.map((reason) => t(`flag:${reason}`)).join(", "),
-    suspects: [...new Set(suspects)].join(", "),
+    site: record.site_seq && t("numberAtSite", record.site, record.site_seq),
     sender: record.sender,
     ...record.answers,
     received: record.received,
@@ -28,13 +28,19 @@ function facts(record) {
 }
 
 /** `show(record)` takes in a later state of the record. The options that are not named here go to the form. */
-export function recordView(opened, { close, erased, saved, showSender, ...options }) {
+export function recordView(opened, { isManager, close, erased, saved, showSender, goToCase, ...options }) {
   const [badgeRow, about, tools, history] = [h("span.badges"), h("div.about"), h("div.actions"), h("div")];
   let record = opened;
 
   function askToErase() {
     const path = `/v1/messages/${record.seq}?revision=${record.revision}`;
-    confirmFirst(t("eraseTitle"), t("eraseText"), t("eraseForGood"), () => call("DELETE", path, undefined, timeLimit()).then(erased));
+    const erase = (more = "") => call("DELETE", path + more, undefined, timeLimit()).then(erased);
+    const askAboutCases = (refusal) => {
+      if (refusal.code !== "in-case") throw refusal;
+      const numbers = refusal.cases.map((seq) => `#${seq}`).join(", ");
+      confirmFirst(t("eraseWithCasesTitle"), t("eraseWithCasesText", numbers), t("eraseForGood"), () => erase("&with_cases=true"));
+    };
+    confirmFirst(t("eraseTitle"), t("eraseText"), t("eraseForGood"), () => erase().catch(askAboutCases));
   }
   function draw() {
     const origin = [t(`channel:${record.channel}`), " · ", when(record), record.model && ` · ${record.model}`];
@@ -42,7 +48,7 @@ export function recordView(opened, { close, erased, saved, showSender, ...option
     update(about, h("p.quiet", {}, origin), record.damage != null && h("p.warning", {}, t("damage")), facts(record));
     update(tools, [
       record.sender_key != null && button(".plain.of-sender", t("allOfSender"), () => showSender(record)),
-      button(".plain.erase", t("erase"), askToErase),
+      isManager && button(".plain.erase", t("erase"), askToErase),
     ]);
     update(history, historyOf(record));
   }
@@ -65,5 +71,5 @@ export function recordView(opened, { close, erased, saved, showSender, ...option
   const review = reviewForm(record, { ...options, changed });
   const title = h("div.title", {}, h("h2", { tabindex: -1 }, t("message", record.seq)), badgeRow, button(".plain.close", t("close"), close));
   draw();
-  return { element: h("article.record", { onkeydown }, title, about, review.element, tools, history), show };
+  return { element: h("article.record", { onkeydown }, title, about, review.element, casesOf(record, goToCase), tools, history), show };
 }

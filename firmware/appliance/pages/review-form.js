@@ -2,6 +2,7 @@
 // to the record can undo their work.
 
 import { call, timeLimit } from "./api.js";
+import { codesEditor } from "./codes.js";
 import { PRIVATE, button, field, form, h, update } from "./dom.js";
 import { draftOf, setDraft } from "./drafts.js";
 import { changesSince, isEmpty, remainder, storedFields, without } from "./edits.js";
@@ -61,6 +62,7 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
     }
     if (note.value !== fields.note) note.value = fields.note;
     marks.show(record, fields.spans);
+    codes.show(record, fields.codes, "spans" in draft());
   }
   function show(latest) {
     record = latest;
@@ -133,12 +135,17 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
     change({ spans });
     draw();
   });
+  const codes = codesEditor((chosen) => {
+    change({ codes: chosen });
+    draw();
+  });
   const note = h("textarea", { ...PRIVATE, name: "note", rows: 2, dir: "auto", oninput: () => change({ note: note.value.toWellFormed() }) });
   const outcome = h("p.outcome", { role: "status" });
   const discard = button(".plain.discard", t("discard"), () => confirmFirst(t("discardTitle"), t("discardText"), t("discard"), discardDraft));
   const saveAndNext = h("button.next", { name: "then", value: "next", title: t("nextKeys"), "aria-keyshortcuts": "Control+Enter" }, t("saveAndNext"));
   const element = form(".review", save, [
     marks.element,
+    codes.element,
     h("div.decide", {}, [
       group("verdict", ["yes", "no", "unsure"].map(radio("verdict"))),
       group("state", STATES.map(radio("state"))),

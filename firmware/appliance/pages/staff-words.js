@@ -1,5 +1,7 @@
 // The words of the staff's page.
 
+import { CASE_WORDS } from "./case-words.js";
+import { HEADQUARTERS_WORDS } from "./headquarters-words.js";
 import { translator } from "./language.js";
 import { TROUBLE_WORDS } from "./trouble-words.js";
 
@@ -12,7 +14,7 @@ export const t = translator({
   kiosk: ["Back to the kiosk", "Volver al quiosco"],
   queue: ["Queue", "Cola"],
   overview: ["Overview", "Resumen"],
-  device: ["Export and model", "Exportación y modelo"],
+  device: ["Manage", "Gestión"],
   urgentWaiting: ["Urgent messages that nobody has opened: {0}", "Mensajes urgentes que nadie ha abierto: {0}"],
   stillThere: ["Are you still there?", "¿Sigue ahí?"],
   willSignOut: ["You are about to be signed out.", "Su sesión está a punto de cerrarse."],
@@ -55,6 +57,8 @@ export const t = translator({
   empty: ["No messages here.", "No hay mensajes aquí."],
   choose: ["Choose a message to review it.", "Elija un mensaje para revisarlo."],
   range: ["{0}–{1} of {2}", "{0}–{1} de {2}"],
+  shownOf: ["{0} of {1}", "{0} de {1}"],
+  showMore: ["Show more", "Mostrar más"],
   previous: ["Previous", "Anteriores"],
   next: ["Next", "Siguientes"],
   allOfSender: ["All from this sender", "Todos los de este remitente"],
@@ -65,7 +69,6 @@ export const t = translator({
   serious: ["Serious", "Grave"],
   seriousWaiting: ["Serious reports to open today: {0}", "Notificaciones graves por abrir hoy: {0}"],
   outcomes: ["Serious outcome", "Desenlace grave"],
-  suspects: ["Suspect medicines", "Medicamentos sospechosos"],
   unscreened: ["Could not be screened", "No se pudo cribar"],
   unsaved: ["Not saved", "Sin guardar"],
   damaged: ["Damaged", "Dañado"],
@@ -138,7 +141,7 @@ export const t = translator({
   setClockNow: ["Set the clock", "Poner en hora"],
   week: ["By week", "Por semana"],
   month: ["By month", "Por mes"],
-  drugs: ["Drugs", "Medicamentos"],
+  drugs: ["Suspect drugs", "Medicamentos sospechosos"],
   reactions: ["Reactions", "Reacciones"],
   pairs: ["Drug and reaction together", "Medicamento y reacción juntos"],
   total: ["Total", "Total"],
@@ -153,7 +156,7 @@ export const t = translator({
   encrypt: ["Encrypt to headquarters' key or the recovery key", "Cifrar con la clave de la sede o la de recuperación"],
   plainWarning: ["Without this, anyone who finds the file can read it.", "Sin esto, cualquiera que encuentre el archivo podrá leerlo."],
   csv: ["CSV for Excel", "CSV para Excel"],
-  jsonl: ["JSON Lines for retraining", "JSON Lines para reentrenar"],
+  jsonl: ["JSON Lines for headquarters or retraining", "JSON Lines para la sede o para reentrenar"],
   exported: ["The export is with the browser's downloads.", "La exportación está en las descargas del navegador."],
   model: ["Model", "Modelo"],
   inUse: ["In use: {0}", "En uso: {0}"],
@@ -169,5 +172,7 @@ export const t = translator({
   lost: ["Records that were lost: {0}.", "Registros perdidos: {0}."],
   technicalDetail: ["Technical detail", "Detalle técnico (en inglés)"],
   outOfDate: ["This page may be out of date. {0}", "Esta página puede estar desactualizada. {0}"],
+  ...CASE_WORDS,
+  ...HEADQUARTERS_WORDS,
   ...TROUBLE_WORDS,
 });

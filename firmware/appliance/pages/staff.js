@@ -1,6 +1,7 @@
 // The staff's page: signing in and out, the banner, which view is shown, and keeping it up to date.
 
 import { call, screens, setToken, timeLimit } from "./api.js";
+import { casesView } from "./cases.js";
 import { isSettingClock } from "./clock.js";
 import { deviceView } from "./device.js";
 import { PRIVATE, button, closeDialogs, dialog, field, fill, form, h, update } from "./dom.js";
@@ -11,9 +12,10 @@ import { confirmFirst, explain, segments, technicalDetail, tell } from "./labels
 import { noticeList } from "./notices.js";
 import { overviewView } from "./overview.js";
 import { queueView } from "./queue.js";
+import { signalsView } from "./signals.js";
 import { t } from "./staff-words.js";
 
-const VIEWS = { queue: queueView, overview: overviewView, device: deviceView };
+const VIEWS = { queue: queueView, cases: casesView, signals: signalsView, overview: overviewView, device: deviceView };
 const WARNING_SECONDS = 20;
 const REFRESH_SECONDS = 2;
 
@@ -24,6 +26,10 @@ let session = null;
 let interrupted = null;
 
 const goToRecord = (seq) => go({ view: "queue", seq });
+const goToCase = (seq) => go({ view: "cases", seq });
+
+/** Lists the messages behind a count or a signal. */
+const goToMessages = (title, selection, site) => go({ view: "queue", title, site, filter: { ...selection, offset: 0 } });
 
 /** Fetches the device's state, and has the view follow it. A failure shows in the banner, and is never thrown. */
 async function refresh() {
@@ -100,9 +106,10 @@ function signInForm() {
 
 function go(place) {
   const current = session;
-  const context = { member: current.member, overview: () => current.overview, refresh, drawBanner, goToRecord };
+  const context = { member: current.member, overview: () => current.overview, refresh, drawBanner, goTo: go, goToRecord, goToCase, goToMessages };
   Object.assign(current, { place, view: VIEWS[place.view](context, place) });
-  const views = segments("Tamiz", Object.keys(VIEWS).map((view) => [view, t(view)]), place.view, (view) => go({ view }));
+  const allowed = Object.keys(VIEWS).filter((view) => view !== "device" || current.overview.role === "manager");
+  const views = segments("Tamiz", allowed.map((view) => [view, t(view)]), place.view, (view) => go({ view }));
   drawHeader(draw, h("nav", {}, views), h("span.quiet.member", {}, current.member), button(".sign-out", t("signOut"), askToSignOut));
   show(current.view.element);
   refresh();

@@ -29,6 +29,10 @@ export const TROUBLE_WORDS = {
     "These lines of the site's danger signs are wrong and raise no alarm. Look out for those signs, and ask your technician to correct the lines.",
     "Estas líneas de los signos de alarma del centro tienen errores y no dan aviso. Vigile esos signos y pida al técnico que las corrija.",
   ],
+  "notice:terms": [
+    "These lines of the site's own words are wrong, so those words get no code. Ask your technician to correct them.",
+    "Estas líneas de las palabras propias del centro tienen errores y esas palabras quedan sin código. Pida al técnico que las corrija.",
+  ],
   "notice:inbox": [
     "Some SMS cannot be taken in, and may be urgent. Call your technician today.",
     "Hay SMS que no se pueden recibir y podrían ser urgentes. Llame hoy al técnico.",
@@ -102,6 +106,27 @@ export const TROUBLE_WORDS = {
   "error:forbidden": [
     "The device cannot be used at this address. Ask your technician for the right one.",
     "El equipo no se puede usar con esta dirección. Pida la correcta al técnico.",
+  ],
+  "error:not-manager": ["Only a manager can do this. Ask one.", "Solo un responsable puede hacer esto. Pídaselo a uno."],
+  "error:in-case": [
+    "A case holds this message, and must be erased with it.",
+    "Un caso contiene este mensaje y debe borrarse con él.",
+  ],
+  "error:import-refused": [
+    "Not imported: the file is damaged or cut short. Copy it again, or ask its site for a new export.",
+    "No se importó: el archivo está dañado o incompleto. Cópielo de nuevo o pida otra exportación a su centro.",
+  ],
+  "error:import-refused:needs-key": [
+    "Not imported: the file is encrypted. Choose the file of headquarters' secret key too.",
+    "No se importó: el archivo está cifrado. Elija también el archivo de la clave secreta de la sede.",
+  ],
+  "error:import-refused:wrong-key": [
+    "Not imported: the file is encrypted to another key. Choose headquarters' key, or its site's recovery key.",
+    "No se importó: el archivo está cifrado con otra clave. Elija la de la sede o la de recuperación de su centro.",
+  ],
+  "error:import-refused:not-an-export": [
+    "Not imported: this is not an export in JSON Lines. Ask its site to export in that format.",
+    "No se importó: no es una exportación en JSON Lines. Pida a su centro que exporte en ese formato.",
   ],
   "error:not-found": [
     "The device does not know this request. Reload the page.",

@@ -1,7 +1,7 @@
 //! Screens the answers to the kiosk's questions. People write whatever is on their mind, under any question.
 
-use engine::{DangerSigns, Engine};
-use schema::{Answers, DANGER, Findings, Message, Screening};
+use engine::{DangerSigns, Engine, Terminology};
+use schema::{Answers, Coding, DANGER, DRUG, Findings, Message, Screening, SpanKind};
 
 /// An answer about the medicine with no more words than this is only a name, which the model would misread by itself:
 /// "chest pain spray".
@@ -9,6 +9,9 @@ const WORDS_IN_A_NAME: usize = 4;
 
 /// The words that do not count there: "las pastillas de la presión".
 const LINKS: [&str; 10] = ["the", "my", "for", "el", "la", "los", "las", "de", "del", "para"];
+
+/// What stands between the items of a list of medicines, besides punctuation.
+const CONJUNCTIONS: [&str; 8] = [" and ", " or ", " with ", " plus ", " y ", " e ", " o ", " con "];
 
 /// The signs that patterns find in the answers, or that take both the report and who it is about.
 pub fn danger_signs(signs: &DangerSigns, report: &Message, answers: &Answers) -> Vec<String> {
@@ -41,7 +44,32 @@ pub fn screen(engine: &Engine, report: &str, answers: &Answers) -> Findings {
 
     let Screening { mut serious_reasons, .. } = with;
     serious_reasons.retain(|reason| !without.serious_reasons.contains(reason));
-    Findings { urgent_reasons: alarming.urgent_reasons, serious_reasons }
+    let medicines = Some(medicines(engine, medicine, &read(medicine)));
+    Findings { urgent_reasons: alarming.urgent_reasons, serious_reasons, medicines }
+}
+
+/// The drugs that the model marks in the answer about the medicine, and those that it misses in a bare list.
+fn medicines(engine: &Engine, answer: &str, reading: &Screening) -> Vec<Coding> {
+    let mut found = listed_medicines(engine.terminology(), answer);
+    for span in reading.spans_of(&SpanKind::plain(DRUG)) {
+        let is_listed = |drug: &Coding| drug.text.contains(&span.text.to_lowercase()) || drug.concept == span.concept;
+        if !found.iter().any(is_listed) {
+            found.push(medicine(&span.text, span.concept.clone()));
+        }
+    }
+    found
+}
+
+/// The items of an answer such as "ibuprofen and aspirin" that the terminology knows. It needs no network.
+pub fn listed_medicines(terminology: Terminology<'_>, answer: &str) -> Vec<Coding> {
+    let list = CONJUNCTIONS.iter().fold(answer.to_lowercase(), |list, conjunction| list.replace(conjunction, ","));
+    let items = list.split([',', ';', '+', '&', '/', '\n']).map(str::trim);
+    items.filter_map(|item| Some(medicine(item, Some(terminology.link(DRUG, item)?)))).collect()
+}
+
+/// The kiosk asks which medicine it was, so each one in the answer is suspect.
+fn medicine(words: &str, concept: Option<schema::Concept>) -> Coding {
+    Coding { label: DRUG.into(), place: None, text: words.into(), concept, suspect: true }
 }
 
 /// Each text that is not blank, on a line of its own.

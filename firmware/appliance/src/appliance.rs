@@ -7,6 +7,7 @@ use engine::DangerSigns;
 use store::{Refusal, Store, damaged};
 
 use crate::bell::Bell;
+use crate::coder::Coder;
 use crate::models::CurrentModel;
 use crate::notices::{Notice, Notices, Trouble};
 use crate::sessions::Sessions;
@@ -27,6 +28,10 @@ pub struct Appliance {
 }
 
 impl Appliance {
+    pub fn coder(&self) -> Coder {
+        Coder::new(self.model.get().ok())
+    }
+
     pub fn list_notices(&self) -> Vec<Notice> {
         self.notices.save();
         let mut troubles = self.notices.all();

@@ -1,33 +1,18 @@
-//! Counts reports by drug and reaction over time.
+//! Counts reports by suspect drug and reaction over time.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use anyhow::Result;
 use jiff::civil::Date;
-use jiff::{ToSpan, ZonedDateTime};
-use schema::{DRUG, REACTION, Record, SpanKind, State, Time, Verdict};
-use serde::{Deserialize, Serialize};
-use zeroize::Zeroizing;
+use serde::Serialize;
 
-use crate::folding::fold;
+use crate::catalog::Catalog;
+use crate::periods::{PERIODS, Periods};
+use crate::reports::Names;
+use crate::settings::Language;
 
-const PERIODS: usize = 12;
-const ROWS: usize = 10;
-
-/// The width of a bar.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Period {
-    /// From Monday to Sunday.
-    #[default]
-    Week,
-    /// A calendar month.
-    Month,
-}
-
-/// The commonest drugs and reactions of the last twelve periods. A report counts once for each that it names.
-#[derive(Clone, Debug, Serialize)]
+/// The commonest drugs and reactions of twelve periods. A report counts once for each that it names.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Counts {
     /// The first day of each period.
     pub periods: Vec<Date>,
@@ -37,6 +22,8 @@ pub struct Counts {
     pub reactions: Vec<Series>,
     /// By a drug and a reaction in one report.
     pub pairs: Vec<Series>,
+    /// How many rows each of those three has in all.
+    pub rows: Rows,
     /// The reports in these periods.
     pub reports: u32,
     /// Those of them that staff have confirmed.
@@ -47,105 +34,82 @@ pub struct Counts {
     pub outside: u32,
 }
 
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Rows {
+    pub drugs: usize,
+    pub reactions: usize,
+    pub pairs: usize,
+}
+
 /// One row of a chart.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Series {
     /// What is counted.
     pub name: String,
+    /// The key of its drug, by which the queue finds its messages.
+    pub drug: Option<String>,
+    /// The key of its reaction.
+    pub reaction: Option<String>,
     /// The reports in each period.
     pub counts: [u32; PERIODS],
 }
 
-/// A record that counts as a report: staff confirmed it, or the model flagged it and staff have not said no.
-pub(crate) struct Case {
-    time: Time,
-    confirmed: bool,
-    pub drugs: Zeroizing<Vec<String>>,
-    pub reactions: Zeroizing<Vec<String>>,
-}
-
-impl Case {
-    pub fn of(record: &Record) -> Option<Self> {
-        let confirmed = record.verdict == Some(Verdict::Yes);
-        let suspected = record.verdict != Some(Verdict::No) && record.flagged();
-        if record.state == State::Duplicate || !(confirmed || suspected) {
-            return None;
-        }
-        let names = |label, answer: &str| {
-            let kind = SpanKind::plain(label);
-            let mentions = record.asserted_mentions(&kind).unwrap_or_else(|| record.predicted_mentions(&kind));
-            let names =
-                mentions.into_iter().map(|mention| mention.concept.map_or(mention.text, |concept| concept.name));
-            let mut names: Vec<_> = names.chain([answer.into()]).map(|name| name.trim().to_lowercase()).collect();
-            names.retain(|name| !name.is_empty());
-            Zeroizing::new(names)
-        };
-        let (drugs, reactions) = (names(DRUG, &record.answers.medicine), names(REACTION, ""));
-        Some(Self { time: record.time, confirmed, drugs, reactions })
-    }
-}
+/// A drug, a reaction, or both.
+type Subject<'a> = (Option<&'a str>, Option<&'a str>);
 
 impl Counts {
-    pub(crate) fn new<'a>(
-        cases: impl Iterator<Item = &'a Case>,
-        period: Period,
-        today: &ZonedDateTime,
-        link: impl Fn(&str, &str) -> Option<String>,
-    ) -> Result<Self> {
-        let date = today.date();
-        let (start, step) = match period {
-            Period::Week => (date.checked_sub(i64::from(date.weekday().to_monday_zero_offset()).days())?, 1.week()),
-            Period::Month => (date.first_of_month(), 1.month()),
-        };
-        let mut edges: Vec<Date> = start.checked_add(step)?.series(-step).take(PERIODS + 1).collect();
-        edges.reverse();
-
+    /// Counts one site's reports, or all, and gives up to `limit` rows for each chart.
+    pub fn new(
+        catalog: &Catalog,
+        periods: Periods,
+        site: Option<&str>,
+        language: Option<Language>,
+        limit: usize,
+    ) -> Self {
+        let mut counts = Self::default();
         let [mut drugs, mut reactions, mut pairs] = [(); 3].map(|()| Tally::default());
-        let [mut reports, mut confirmed, mut doubtful, mut outside] = [0; 4];
-        let mut known = HashMap::new();
-        let mut linked = |label: &'static str, names: &'a [String]| -> BTreeMap<String, String> {
-            let name = |words: &'a String| {
-                let look_up = || link(label, words).map_or_else(|| words.clone(), |name| name.to_lowercase());
-                let name = known.entry((label, words)).or_insert_with(look_up);
-                (fold(name), name.clone())
-            };
-            names.iter().map(name).collect()
-        };
-        for case in cases {
-            let date = today.time_zone().to_datetime(case.time.time).date();
-            let Some(column) = edges.windows(2).position(|edges| (edges[0]..edges[1]).contains(&date)) else {
-                outside += 1;
+        for report in catalog.reports(site) {
+            let Some(column) = periods.column(report.time) else {
+                counts.outside += 1;
                 continue;
             };
-            reports += 1;
-            confirmed += u32::from(case.confirmed);
-            doubtful += u32::from(case.time.time_doubtful);
-            let harms = linked(REACTION, &case.reactions);
-            harms.values().for_each(|reaction| reactions.add(reaction, column));
-            for drug in linked(DRUG, &case.drugs).values() {
-                drugs.add(drug, column);
-                harms.values().for_each(|reaction| pairs.add(&format!("{drug} + {reaction}"), column));
+            counts.reports += 1;
+            counts.confirmed += u32::from(report.facts.confirmed);
+            counts.doubtful += u32::from(report.time.time_doubtful);
+            let harms = report.facts.reactions.iter().map(|reaction| Some(reaction.as_str()));
+            harms.clone().for_each(|reaction| reactions.add((None, reaction), column));
+            for drug in report.facts.drugs.iter().map(|drug| Some(drug.as_str())) {
+                drugs.add((drug, None), column);
+                harms.clone().for_each(|reaction| pairs.add((drug, reaction), column));
             }
         }
-        edges.pop();
-        let [drugs, reactions, pairs] = [drugs, reactions, pairs].map(Tally::top);
-        Ok(Self { periods: edges, drugs, reactions, pairs, reports, confirmed, doubtful, outside })
+        let rows = Rows { drugs: drugs.0.len(), reactions: reactions.0.len(), pairs: pairs.0.len() };
+        let [drugs, reactions, pairs] =
+            [drugs, reactions, pairs].map(|tally| tally.top(limit, catalog.names(), language));
+        Self { periods: periods.days, drugs, reactions, pairs, rows, ..counts }
     }
 }
 
 #[derive(Default)]
-struct Tally(BTreeMap<String, Series>);
+struct Tally<'a>(HashMap<Subject<'a>, [u32; PERIODS]>);
 
-impl Tally {
-    fn add(&mut self, name: &str, column: usize) {
-        let series = self.0.entry(fold(name)).or_insert_with(|| Series { name: name.into(), counts: [0; PERIODS] });
-        series.counts[column] += 1;
+impl<'a> Tally<'a> {
+    fn add(&mut self, subject: Subject<'a>, column: usize) {
+        self.0.entry(subject).or_default()[column] += 1;
     }
 
-    fn top(self) -> Vec<Series> {
-        let mut rows: Vec<_> = self.0.into_values().collect();
-        rows.sort_by_key(|series| Reverse(series.counts.iter().sum::<u32>()));
-        rows.truncate(ROWS);
-        rows
+    fn top(self, limit: usize, names: &Names, language: Option<Language>) -> Vec<Series> {
+        let mut rows: Vec<_> = self.0.into_iter().collect();
+        rows.sort_by_cached_key(|&(subject, counts)| (Reverse(counts.iter().sum::<u32>()), subject));
+        let series = |((drug, reaction), counts): (Subject<'_>, _)| {
+            let shown: Vec<_> = drug.into_iter().chain(reaction).map(|key| names.show(key, language).name).collect();
+            Series {
+                name: shown.join(" + "),
+                drug: drug.map(String::from),
+                reaction: reaction.map(String::from),
+                counts,
+            }
+        };
+        rows.into_iter().take(limit).map(series).collect()
     }
 }

@@ -40,8 +40,8 @@ impl Drafts {
         self.0.lock().remove(&(seq, member.into()));
     }
 
-    /// Discards every member's draft of a record.
-    pub fn erase(&self, erased: Seq) {
-        self.0.lock().retain(|(seq, _), _| *seq != erased);
+    /// Discards every member's drafts of the records that are no longer stored.
+    pub fn retain(&self, is_stored: impl Fn(Seq) -> bool) {
+        self.0.lock().retain(|(seq, _), _| is_stored(*seq));
     }
 }

@@ -1,8 +1,10 @@
-//! The routes. `docs/appliance.md` describes each.
+//! The routes. `docs/appliance.md` and `docs/staff-routes.md` describe each.
 
 mod admin;
 mod body;
+mod cases;
 mod clock;
+mod concepts;
 mod error;
 mod guard;
 mod lane;
@@ -14,6 +16,8 @@ mod queue;
 mod review;
 mod server;
 mod session;
+mod tallies;
+mod transfer;
 mod view;
 
 use std::sync::Arc;
@@ -43,12 +47,19 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/drafts/{seq}", put(review::keep_draft).delete(review::discard_draft))
         .route("/v1/session", post(session::sign_in).get(session::keep).delete(session::sign_out))
         .route("/v1/catalog", post(queue::read_on))
-        .route("/v1/counts", get(queue::counts))
+        .route("/v1/concepts", get(concepts::search))
+        .route("/v1/cases", get(cases::list).post(cases::begin))
+        .route("/v1/cases/{seq}", get(cases::read).patch(cases::edit).delete(review::erase))
+        .route("/v1/cases/{seq}/messages", post(cases::add_message))
+        .route("/v1/counts", get(tallies::counts))
+        .route("/v1/signals", get(tallies::signals))
+        .route("/v1/sites", get(tallies::sites))
         .route("/v1/overview", get(admin::overview))
         .route("/v1/notices", delete(admin::acknowledge))
         .route("/v1/notices/{id}", delete(admin::acknowledge))
         .route("/v1/clock", post(clock::set_or_vouch))
-        .route("/v1/export", get(admin::export))
+        .route("/v1/export", get(transfer::export))
+        .route("/v1/import", post(transfer::import))
         .route("/v1/model", post(admin::update))
         .route("/v1/model/rollback", get(admin::plan_rollback).post(admin::roll_back))
         .fallback(async || error::Error::not_found())

@@ -9,14 +9,16 @@
 mod current;
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use engine::{Engine, ErrorKind};
-use shared::bundle::Bundle;
+use shared::bundle::{Bundle, Tag};
 use store::{damaged, files};
 
 pub use self::current::CurrentModel;
+use crate::settings;
 
 /// How many bundles stay on the card: the one in use, and two to roll back to.
 const KEPT: usize = 3;
@@ -25,6 +27,10 @@ const KEPT: usize = 3;
 pub struct LoadedModel {
     pub engine: Engine,
     pub version: String,
+    /// It changes with the bundle's terminology, the site's terms and the program.
+    pub terminology_stamp: u64,
+    /// What is wrong in the site's terms.
+    pub terms_mistakes: Option<String>,
     /// The newer bundles that are installed and did not load, with the reasons.
     skipped: Vec<(PathBuf, engine::Error)>,
 }
@@ -36,7 +42,18 @@ impl LoadedModel {
             Some(serial) => format!("{name}, serial {serial}"),
             None => format!("{name}, built into {}", env!("CARGO_PKG_VERSION")),
         };
-        Self { engine, version, skipped: Vec::new() }
+        Self { engine, version, terminology_stamp: 0, terms_mistakes: None, skipped: Vec::new() }
+    }
+
+    fn with_site_terms(mut self, data: &Path) -> Self {
+        let (terms, checked) = settings::add_terms(data, &mut self.engine);
+        let mut hasher = DefaultHasher::new();
+        (self.engine.bundle().get(Tag::CONCEPTS), terms, env!("CARGO_PKG_VERSION")).hash(&mut hasher);
+        Self {
+            terminology_stamp: hasher.finish(),
+            terms_mistakes: checked.err().map(|error| format!("{error:#}")),
+            ..self
+        }
     }
 }
 
@@ -88,6 +105,10 @@ impl InstalledBundles {
 
     /// Loads the newest bundle that it can. Damaged ones are set aside, which tells staff, and all others stay.
     pub fn load(&self) -> Result<LoadedModel> {
+        Ok(self.load_bundle()?.with_site_terms(&self.data))
+    }
+
+    fn load_bundle(&self) -> Result<LoadedModel> {
         engine::check_environment()?;
         // A model must load even if the disk cannot be written, or the folder not be read.
         let _ = self.update_expected();

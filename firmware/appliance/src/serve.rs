@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use store::Store;
 
 use crate::appliance::Appliance;
@@ -90,7 +90,9 @@ impl Appliance {
         loop {
             self.sessions.expire();
             self.notices.watch(Trouble::ModelSkipped, self.model.retry_skipped());
-            self.notices.watch(Trouble::Model, self.model.get());
+            let model = self.notices.watch(Trouble::Model, self.model.get());
+            let mistakes = model.and_then(|model| model.terms_mistakes.clone());
+            self.notices.watch(Trouble::Terms, mistakes.map_or(Ok(()), |mistakes| Err(anyhow!(mistakes))));
             self.notices.watch(Trouble::Swap, machine::check_swap());
             self.notices.watch(Trouble::VolatileData, machine::check_lasting(&self.data));
             let notices = self.list_notices();

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use parking_lot::{Mutex, MutexGuard};
-use store::{Keyring, PublicKey, SecretKey, SecretString, Store};
+use store::{Keyring, PublicKey, Role, SecretKey, SecretString, Store};
 use uuid::Uuid;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Source};
+use crate::coder::Coder;
 use crate::drafts::Drafts;
 use crate::guesses::Guesses;
 
@@ -26,9 +27,9 @@ pub struct Unlocked {
 
 impl Unlocked {
     /// The catalog, once it has read every record.
-    pub fn whole_catalog(&self, store: &Store) -> Result<MutexGuard<'_, Catalog>> {
+    pub fn whole_catalog(&self, store: &Store, coder: &Coder) -> Result<MutexGuard<'_, Catalog>> {
         let mut catalog = self.catalog.lock();
-        catalog.refresh(store, &self.key, &[], None)?;
+        catalog.read_all(Source { store, key: &self.key, coder })?;
         Ok(catalog)
     }
 }
@@ -37,6 +38,7 @@ impl Unlocked {
 #[derive(Clone)]
 pub struct Staff {
     pub name: String,
+    pub role: Role,
     /// What their requests must carry.
     pub token: String,
     /// What their browser's cookie holds. It can end a session, and do nothing else.
@@ -95,8 +97,10 @@ impl Sessions {
 
         let mut sessions = self.by_token.lock();
         let shared = sessions.values().next().map(|session| session.staff.unlocked.clone());
+        let name = member.unwrap_or(name);
         let staff = Staff {
-            name: member.unwrap_or(name).into(),
+            name: name.into(),
+            role: keyring.role(name),
             token: Uuid::new_v4().simple().to_string(),
             screen: screen.unwrap_or_else(Uuid::new_v4),
             unlocked: shared.unwrap_or_else(|| Arc::new(Unlocked { key, public_key, catalog: Mutex::default() })),
@@ -119,7 +123,7 @@ impl Sessions {
         self.by_token.lock().retain(|_, session| !whom(&session.staff));
     }
 
-    /// Ends the sessions that are idle, too old, or of a member who has been removed.
+    /// Ends the sessions that are idle, too old, or of a member who has been removed. The others follow their member's role.
     pub fn expire(&self) {
         let mut sessions = self.by_token.lock();
         if sessions.is_empty() {
@@ -127,8 +131,9 @@ impl Sessions {
         }
         let current = Keyring::load(&self.data).ok();
         sessions.retain(|_, Session { staff, keyring, began, used }| {
-            let is_member = current.as_ref().is_some_and(|current| current.agrees_on(keyring, &staff.name));
-            is_member && used.elapsed() < self.idle && began.elapsed() < LONGEST_SESSION
+            let Some(current) = &current else { return false };
+            staff.role = current.role(&staff.name);
+            current.agrees_on(keyring, &staff.name) && used.elapsed() < self.idle && began.elapsed() < LONGEST_SESSION
         });
     }
 }

@@ -1,4 +1,4 @@
-//! What a site sets: `tamiz.toml` and its own danger signs. Both lie in the data folder, which no update touches.
+//! What a site sets: `tamiz.toml`, its own danger signs and its own terms. They lie in the data folder, which no update touches.
 
 mod wrong_lines;
 
@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use engine::DangerSigns;
+use engine::{DangerSigns, Engine};
 use serde::{Deserialize, Serialize};
 
 pub const FILE: &str = "tamiz.toml";
 const SIGNS_FILE: &str = "danger-signs.txt";
+const TERMS_FILE: &str = "terms.txt";
 
 /// The most mistakes that a notice spells out.
 const LISTED: usize = 10;
@@ -29,9 +30,10 @@ pub struct Settings {
     pub danger: DangerWords,
     pub alert: AlertSettings,
     pub sms: SmsSettings,
+    pub cases: CaseSettings,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     En,
@@ -59,6 +61,13 @@ pub struct SmsSettings {
     pub settle_seconds: f32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CaseSettings {
+    pub serious_days: u16,
+    pub other_days: u16,
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -71,6 +80,7 @@ impl Default for Settings {
             danger: DangerWords::default(),
             alert: AlertSettings::default(),
             sms: SmsSettings::default(),
+            cases: CaseSettings::default(),
         }
     }
 }
@@ -93,6 +103,12 @@ impl Default for AlertSettings {
 impl Default for SmsSettings {
     fn default() -> Self {
         Self { inbox: None, settle_seconds: 3.0 }
+    }
+}
+
+impl Default for CaseSettings {
+    fn default() -> Self {
+        Self { serious_days: 15, other_days: 90 }
     }
 }
 
@@ -123,12 +139,13 @@ impl Settings {
         let is_garbled = table.to_string().contains(char::REPLACEMENT_CHARACTER);
         ensure!(!is_garbled, "this is not UTF-8; save the file as UTF-8");
         let settings: Self = table.try_into().map_err(one_line)?;
-        let Self { site, idle_seconds, danger, alert, sms, .. } = &settings;
+        let Self { site, idle_seconds, danger, alert, sms, cases, .. } = &settings;
         ensure!(!site.trim().is_empty(), "site must not be empty");
         ensure!((1..=3_600).contains(idle_seconds), "idle_seconds must be from 1 to 3600");
         ensure!(!danger.en.trim().is_empty() && !danger.es.trim().is_empty(), "the danger words must not be empty");
         ensure!(alert.repeat_minutes > 0, "repeat_minutes must be 1 or more");
         ensure!((0.1..=600.0).contains(&sms.settle_seconds), "settle_seconds must be from 0.1 to 600");
+        ensure!(cases.serious_days <= 3_650 && cases.other_days <= 3_650, "a case must be due within 3650 days");
         Ok(settings)
     }
 
@@ -145,6 +162,19 @@ pub fn danger_signs(data: &Path) -> (DangerSigns, Result<()>) {
     }
     let checked = read(&path).and_then(|text| report(&path, &signs.extend_where_right(SIGNS_FILE, &text)));
     (signs, checked)
+}
+
+/// Gives `engine` all that is right of the site's terms. It returns their file's text, and the mistakes in that.
+pub fn add_terms(data: &Path, engine: &mut Engine) -> (String, Result<()>) {
+    let path = data.join(TERMS_FILE);
+    match path.exists().then(|| read(&path)).transpose() {
+        Ok(text) => {
+            let text = text.unwrap_or_default();
+            let checked = report(&path, &engine.add_terms(TERMS_FILE, &text));
+            (text, checked)
+        }
+        Err(error) => (String::new(), Err(error)),
+    }
 }
 
 /// Reads UTF-8 or UTF-16. A byte of another encoding becomes U+FFFD, and so spoils only its own line.

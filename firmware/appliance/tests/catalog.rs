@@ -1,7 +1,6 @@
 //! What staff find, and what is counted, once the records are decrypted.
 
-use appliance::{Catalog, Period};
-use jiff::ZonedDateTime;
+use appliance::{Catalog, Coder, Counts, Period, Periods, Source};
 use schema::{ADE, Answers, Edit, FlagScore, Message, Screening, Seq, Span, State, Verdict};
 use store::{Keyring, SecretKey, Store};
 use tempfile::TempDir;
@@ -25,7 +24,7 @@ impl Device {
 
     fn catalog(&self, store: &Store) -> Catalog {
         let mut catalog = Catalog::default();
-        catalog.refresh(store, &self.key, &[], None).unwrap();
+        catalog.read_all(Source { store, key: &self.key, coder: &Coder::load(self.folder.path()) }).unwrap();
         catalog
     }
 }
@@ -165,8 +164,7 @@ fn counts_follow_the_staff_over_the_model_and_leave_out_denials_and_duplicates()
     for (score, edit) in edits {
         store.edit(&device.key, add(&store, report.clone(), score), 1, "Ana", edit).unwrap();
     }
-    let link = |label: &str, words: &str| ((label, words) == ("drug", "zoloft")).then(|| "Sertraline".into());
-    let counts = device.catalog(&store).counts(Period::Month, &ZonedDateTime::now(), link).unwrap();
+    let counts = Counts::new(&device.catalog(&store), Periods::until_today(Period::Month).unwrap(), None, None, 10);
     let totals = [&counts.drugs, &counts.reactions, &counts.pairs]
         .map(|rows| rows.iter().map(|row| (row.name.as_str(), row.counts.iter().sum())).collect::<Vec<(_, u32)>>());
     assert_eq!(totals, [[("sertraline", 2)], [("rash", 1)], [("sertraline + rash", 1)]]);

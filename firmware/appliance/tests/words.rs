@@ -23,6 +23,8 @@ fn words(key: &str) -> Option<[String; 2]> {
 fn no_refusal_or_notice_lacks_its_english_and_spanish_words() {
     let codes = Code::VARIANTS.iter().map(|code| format!("error:{}", name(code)));
     let reasons = Reason::VARIANTS.iter().map(|reason| format!("error:model-refused:{}", name(reason)));
+    let imports = ["needs-key", "wrong-key", "not-an-export"].map(|reason| format!("error:import-refused:{reason}"));
+    let reasons = reasons.chain(imports);
     let troubles = Trouble::VARIANTS.iter().map(|trouble| format!("notice:{}", trouble.kind()));
     let incidents = damaged::KINDS.map(|kind| format!("notice:damaged-{kind}"));
     let has_words = |key: &str| words(key).is_some_and(|[english, spanish]| english != spanish && !spanish.is_empty());

@@ -2,10 +2,13 @@
 
 mod data;
 mod export;
+mod import;
 mod init;
+mod open_folder;
 mod rescue;
 mod secrets;
 mod serve;
+mod signals;
 mod sms;
 mod staff;
 mod update;
@@ -21,6 +24,8 @@ pub enum Device {
     #[command(subcommand)]
     Staff(staff::Staff),
     Export(export::Export),
+    Import(import::Import),
+    Signals(signals::Signals),
     Rescue(rescue::Rescue),
     Update(update::Update),
     Rollback(update::Rollback),
@@ -36,6 +41,8 @@ impl Device {
             Self::Sms(command) => command.run(),
             Self::Staff(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Import(command) => command.run(),
+            Self::Signals(command) => command.run(),
             Self::Rescue(command) => command.run(),
             Self::Update(command) => command.run(),
             Self::Rollback(command) => command.run(),

@@ -7,20 +7,19 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use schema::{Channel, Message, Seq};
+use schema::{Channel, Message};
 
 use crate::repeats::Fingerprint;
 use crate::store::Store;
-use crate::{SecretKey, files, space};
+use crate::{files, space};
 
 const FILE: &str = "erased-visits";
 const REMEMBERED: usize = 128;
 
 impl Store {
-    /// Keeps late answers from storing a record anew. Call it before [`Self::erase`].
-    pub fn keep_erased(&self, key: &SecretKey, seq: Seq) -> Result<()> {
-        let message = self.record(key, seq)?.message;
-        let Some(fingerprint) = Fingerprint::of(&message).filter(|_| message.channel == Channel::Kiosk) else {
+    /// Keeps late answers from storing a message anew.
+    pub(crate) fn keep_erased(&self, message: &Message) -> Result<()> {
+        let Some(fingerprint) = Fingerprint::of(message).filter(|_| message.channel == Channel::Kiosk) else {
             return Ok(());
         };
         // The data folder may have one writer at a time.

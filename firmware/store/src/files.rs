@@ -12,8 +12,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let partial = path.with_file_name(".partial");
     remove(&partial)?;
     let fill = || {
-        let mut file = create(&partial)?;
-        adopt(&file, path)?;
+        let mut file = create_for_folder_owner(&partial)?;
         file.write_all(bytes)?;
         file.sync_all()?;
         rename(&partial, path)
@@ -24,6 +23,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Makes a new file that only its owner can read.
 pub fn create(path: &Path) -> io::Result<File> {
     OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)
+}
+
+/// Like [`create`], for a file that the service must be able to use.
+pub(crate) fn create_for_folder_owner(path: &Path) -> io::Result<File> {
+    create(path).and_then(|file| adopt(&file, path).map(|()| file))
 }
 
 /// Makes a private folder, unless it exists.

@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use crate::repeats::Fingerprint;
 use crate::store::Store;
 use crate::{Refusal, entries, erased_visits, space};
-use schema::{Answers, Change, Edit, Findings, Message, Seq};
+use schema::{Answers, Change, Findings, Message, Seq};
 
 /// Proof that a message is on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,10 +24,10 @@ impl Store {
     }
 
     /// Adds the kiosk's answers to a message. The message is stored too if it is not known, as after a restart, but one
-    /// that [must stay erased](Self::keep_erased) is refused as [`Refusal::Gone`].
+    /// that staff have erased is refused as [`Refusal::Gone`].
     pub fn receive_answers(&self, message: &Message, answers: Answers, findings: &Findings) -> Result<Receipt> {
         let (time, answers) = (self.now(), Some(answers));
-        let change = Change { author: None, time, edit: Edit::default(), answers, findings: findings.clone() };
+        let change = Change { time, answers, findings: findings.clone(), ..Change::default() };
         self.take(message, Some((entries::seal(&self.key, &change)?, findings)))
     }
 

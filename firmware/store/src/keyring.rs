@@ -2,7 +2,7 @@
 //!
 //! It lives outside the database, and twice, because without it every message is lost.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -31,15 +31,29 @@ pub struct Keyring {
     passphrase_cost: u8,
     locked_for_recovery: Vec<u8>,
     staff: BTreeMap<String, Vec<u8>>,
+    /// All other members are managers.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    reviewers: BTreeSet<String>,
+}
+
+/// What the program lets a member do. Both roles unlock the same key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Role {
+    /// Reads, codes and answers messages, and makes cases.
+    Reviewer,
+    /// Also exports, imports, erases, and changes the model and the staff.
+    Manager,
 }
 
 impl Keyring {
-    /// Makes a new key for a device, with its first staff member.
+    /// Makes a new key for a device, with its first staff member, who is a manager.
     pub fn new(name: &str, passphrase: &SecretString, recovery_key: PublicKey, passphrase_cost: u8) -> Result<Self> {
         let (key, public_key) = SecretKey::generate()?;
         let locked_for_recovery = recovery_key.seal(key.text().expose_secret().as_bytes())?;
-        let mut keyring =
-            Self { public_key, recovery_key, passphrase_cost, locked_for_recovery, staff: BTreeMap::new() };
+        let (staff, reviewers) = Default::default();
+        let mut keyring = Self { public_key, recovery_key, passphrase_cost, locked_for_recovery, staff, reviewers };
         keyring.add(name, passphrase, &key)?;
         Ok(keyring)
     }
@@ -124,7 +138,31 @@ impl Keyring {
         self.staff.contains_key(name) && self.staff.get(name) == other.staff.get(name)
     }
 
-    /// Adds a member.
+    /// The role of the member who has exactly this name.
+    pub fn role(&self, name: &str) -> Role {
+        if self.reviewers.contains(name) { Role::Reviewer } else { Role::Manager }
+    }
+
+    /// Gives a member another role, unless no manager would be left.
+    pub fn set_role(&mut self, name: &str, role: Role) -> Result<()> {
+        let name = self.member(name)?;
+        match role {
+            Role::Manager => _ = self.reviewers.remove(&name),
+            Role::Reviewer => {
+                self.check_other_manager(&name)?;
+                self.reviewers.insert(name);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_other_manager(&self, name: &str) -> Result<()> {
+        let has_other = self.names().any(|other| other != name && self.role(other) == Role::Manager);
+        ensure!(has_other, "{name} is the only manager; add another first");
+        Ok(())
+    }
+
+    /// Adds a manager.
     pub fn add(&mut self, name: &str, passphrase: &SecretString, key: &SecretKey) -> Result<()> {
         let name = name.trim();
         ensure!(
@@ -144,10 +182,11 @@ impl Keyring {
         Ok(())
     }
 
-    /// Removes a member, unless nobody would be left.
+    /// Removes a member, unless no manager would be left.
     pub fn remove(&mut self, name: &str) -> Result<()> {
         let name = self.member(name)?;
-        ensure!(self.staff.len() > 1, "{name} is the only staff member; add another first");
+        self.check_other_manager(&name)?;
+        self.reviewers.remove(&name);
         self.staff.remove(&name);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Keys in the formats of age. All encryption is that library's.
 
 use std::fmt;
-use std::io::{Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::iter::once;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -99,10 +99,18 @@ impl SecretKey {
 
     /// Decrypts an age file.
     pub fn open(&self, sealed: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
-        let identities = self.identities.iter().map(|identity| &**identity as _);
         // With room for all of it the buffer never moves, which would leave a copy behind.
         let mut plain = Zeroizing::new(Vec::with_capacity(sealed.len()));
-        age::Decryptor::new_buffered(sealed)?.decrypt(identities)?.read_to_end(&mut plain)?;
+        self.open_stream(sealed)?.context("it is encrypted to another key")?.read_to_end(&mut plain)?;
         Ok(plain)
+    }
+
+    /// Decrypts an age file as it is read, unless it is for another key. Reading fails where it is altered or cut short.
+    pub fn open_stream<R: BufRead>(&self, sealed: R) -> io::Result<Option<impl Read + use<R>>> {
+        let identities = self.identities.iter().map(|identity| &**identity as _);
+        match age::Decryptor::new_buffered(sealed).and_then(|file| file.decrypt(identities)) {
+            Err(age::DecryptError::NoMatchingKeys) => Ok(None),
+            plain => plain.map(Some).map_err(io::Error::other),
+        }
     }
 }

@@ -4,20 +4,37 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use rusqlite::{OptionalExtension, Params};
+use serde::{Deserialize, Serialize};
 
 use crate::columns::StateColumn;
 use crate::store::Store;
-use schema::{Seq, State, Time};
+use schema::{Record, Seq, State, Time};
 
 /// The order of the index `queue`. Among urgent records, those that raise the banner lead.
 const ORDER: &str = "ORDER BY (urgent AND NOT opened) DESC, urgent DESC, serious DESC, ifnull(score, 2) DESC, seq";
 
+/// What tells whether a record is still as it was read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    /// It grows with each change.
+    pub revision: i64,
+    /// When the record arrived. After a backup is restored, its number and revision can be another record's.
+    pub second: i64,
+}
+
+impl Version {
+    /// The version at which `record` was read.
+    pub fn of(record: &Record) -> Self {
+        Self { revision: record.revision, second: record.time.time.as_second() }
+    }
+}
+
 impl Store {
-    /// The records of one state, or all: urgent, then serious, then those that could not be screened, then by score.
+    /// The records of one state, or all messages: urgent, then serious, then those that could not be screened, then by score.
     pub fn queue(&self, state: Option<State>) -> Result<Vec<Seq>> {
         match state {
             Some(state) => self.numbers(&format!("SELECT seq FROM messages WHERE state = ? {ORDER}"), [state.name()]),
-            None => self.numbers(&format!("SELECT seq FROM messages {ORDER}"), []),
+            None => self.numbers(&format!("SELECT seq FROM messages WHERE state != 'case' {ORDER}"), []),
         }
     }
 
@@ -61,12 +78,14 @@ impl Store {
         self.with(|connection| Ok(connection.prepare_cached(SELECT)?.query_one([], |row| row.get(0))?))
     }
 
-    /// Every record and its revision, oldest first.
-    pub fn revisions(&self) -> Result<Vec<(Seq, i64)>> {
+    /// Every record and its version, oldest first.
+    pub fn versions(&self) -> Result<Vec<(Seq, Version)>> {
+        let version =
+            |row: &rusqlite::Row<'_>| Ok((row.get(0)?, Version { revision: row.get(1)?, second: row.get(2)? }));
         self.with(|connection| {
-            let mut select = connection.prepare_cached("SELECT seq, revision FROM messages ORDER BY seq")?;
-            let revisions = select.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
-            Ok(revisions.collect::<Result<_, _>>()?)
+            let mut select = connection.prepare_cached("SELECT seq, revision, time FROM messages ORDER BY seq")?;
+            let versions = select.query_map([], version)?;
+            Ok(versions.collect::<Result<_, _>>()?)
         })
     }
 

@@ -75,14 +75,11 @@ fn fetch(connection: &Connection, seq: Seq) -> Result<Option<Sealed>> {
 /// An entry that the card has corrupted marks its record as damaged, and hides no other.
 fn open(key: &SecretKey, (record, sealed): &Sealed) -> Opened {
     let message = sealed.first().and_then(|first| entries::open_message(key, first));
-    let mut is_whole = message.is_some();
+    let is_readable = message.is_some();
     let mut record = Record { message: message.unwrap_or_default(), ..record.clone() };
-    for entry in sealed.iter().skip(1) {
-        match entries::open(key, entry) {
-            Some(change) => record.apply(change),
-            None => is_whole = false,
-        }
-    }
+    let changes: Vec<_> = sealed.iter().skip(1).filter_map(|entry| entries::open(key, entry)).collect();
+    let is_whole = is_readable && changes.len() + 1 == sealed.len();
+    record.apply(changes);
     if !is_whole {
         record.message.damage.get_or_insert_default();
     }

@@ -15,6 +15,8 @@ pub enum Refusal {
     Gone,
     /// A span is empty, lies outside the text, or overlaps another of its label.
     BadSpan,
+    /// The edit has a field of a case and the record is a message, or the reverse.
+    WrongKind,
     /// The name and passphrase unlock nothing.
     WrongPassphrase,
     /// The database has this schema version, which came after this code.
@@ -43,6 +45,7 @@ impl fmt::Display for Refusal {
             Self::CannotLower => write!(f, "only what staff raised can be lowered; close the record instead"),
             Self::Gone => write!(f, "there is no such record; it may have been erased"),
             Self::BadSpan => write!(f, "each span must lie inside the text and overlap no other of its label"),
+            Self::WrongKind => write!(f, "only a case takes `case` and `sent`, and it takes no other field but `note`"),
             Self::WrongPassphrase => write!(f, "the name or the passphrase is wrong"),
             Self::NewerSchema(version) => write!(f, "the database has the newer schema {version}; upgrade Tamiz"),
             Self::Damaged => write!(f, "the database is damaged; start `tamiz serve`, which rescues what it can"),

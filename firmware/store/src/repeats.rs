@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use schema::{Message, Seq};
@@ -11,14 +12,16 @@ use schema::{Message, Seq};
 const REMEMBERED: usize = 14_000;
 
 /// What a message and its repeats have in common: the channel, the client's id, the sender and the text.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint(pub(crate) [u8; 32]);
 
 impl Fingerprint {
-    /// A message has none without an id from its client, and then repeats nothing.
+    /// A message has none without an id from its client, and then repeats nothing. Nor does one that was imported: two
+    /// sites' clients may well use the same ids.
     pub fn of(message: &Message) -> Option<Self> {
         let Message { channel, client_id, sender, text, damage, .. } = message;
-        let fields = serde_json::to_vec(&(channel, client_id.as_ref()?, sender, text, damage)).ok()?;
+        let client_id = client_id.as_ref().filter(|_| message.site_seq.is_none())?;
+        let fields = serde_json::to_vec(&(channel, client_id, sender, text, damage)).ok()?;
         Some(Self(Sha256::digest(fields).into()))
     }
 }

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use uuid::Uuid;
 
+use crate::erasure::Erasure;
 use crate::repeats::Fingerprint;
-use crate::review::Erasure;
 use crate::salvage::{self, BATCH, Fate, Remains, Salvaged};
 use crate::store::Store;
 use crate::{SecretKey, entries, files};
@@ -65,14 +65,15 @@ impl Store {
 
     fn register(&self, key: &SecretKey) -> Result<Register> {
         let mut register = Register::default();
-        for batch in self.queue(None)?.chunks(256) {
+        let seqs: Vec<_> = self.versions()?.into_iter().map(|(seq, _)| seq).collect();
+        for batch in seqs.chunks(256) {
             let records = self.records(key, batch)?;
             let damaged = records.iter().filter(|record| record.message.damage.is_some());
             register.damaged.extend(damaged.map(|record| record.seq));
             let readable = records.iter().filter(|record| !record.message.id.is_nil());
             register.ids.extend(readable.map(|record| (record.seq, record.message.id)));
         }
-        register.erased.extend(self.erasures(key, u32::MAX)?.iter().map(|erasure| erasure.seq));
+        register.erased.extend(self.erasures(key, u32::MAX)?.iter().filter_map(|erasure| erasure.seq));
         Ok(register)
     }
 
@@ -151,7 +152,7 @@ impl Source {
             }
         }
         let erasures = remains.erasures().filter_map(|sealed| entries::open::<Erasure>(key, sealed));
-        register.erased.extend(erasures.map(|erasure| erasure.seq));
+        register.erased.extend(erasures.filter_map(|erasure| erasure.seq));
         Self { folder: folder.into(), remains, register, fingerprints }
     }
 

@@ -2,27 +2,13 @@
 
 mod merge;
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, OptionalExtension};
-use serde::{Deserialize, Serialize};
+use schema::{CaseFields, Change, Channel, Edit, Message, Record, Seq, Spans, State};
+use uuid::Uuid;
 
 use crate::store::Store;
-use crate::{Refusal, SecretKey, entries, intake, salvage, space};
-use schema::{Change, Edit, Findings, Record, Seq, Spans, State, Time};
-
-/// All that is left of an erased record.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Erasure {
-    /// The number that it had.
-    pub seq: Seq,
-    /// Who erased it.
-    pub author: String,
-    /// When.
-    #[serde(flatten)]
-    pub time: Time,
-}
+use crate::{Refusal, SecretKey, entries, space};
 
 impl Store {
     /// Notes that staff have seen a record as it was at `revision`, which ends its banner.
@@ -39,6 +25,7 @@ impl Store {
     pub fn edit(&self, key: &SecretKey, seq: Seq, revision: i64, author: &str, mut edit: Edit) -> Result<Record> {
         loop {
             let record = self.record(key, seq)?;
+            check_kind(&record, &edit)?;
             if let Some(spans) = &mut edit.spans {
                 sort_and_check(spans, record.message.text.chars().count())?;
             }
@@ -46,8 +33,7 @@ impl Store {
             if merged == Edit::default() {
                 return Ok(record);
             }
-            let (author, findings) = (Some(author.into()), Findings::default());
-            let change = Change { author, time: self.now(), edit: merged, answers: None, findings };
+            let change = Change { author: Some(author.into()), time: self.now(), edit: merged, ..Change::default() };
             match self.append_edit(&record, &change, revision == record.revision) {
                 // Another change came between the reading and the writing.
                 Err(error) if Refusal::of(&error) == Some(Refusal::Stale) => {}
@@ -70,50 +56,39 @@ impl Store {
         })
     }
 
-    /// Erases a record for good, unless it has changed since `revision`.
-    pub fn erase(&self, seq: Seq, revision: i64, author: &str) -> Result<()> {
-        let sealed = entries::seal(&self.key, &Erasure { seq, author: author.into(), time: self.now() })?;
-        self.change(seq, revision, |connection| {
-            connection.execute("INSERT INTO erasures (sealed) VALUES (?)", [&sealed])?;
-            remove(&self.data, connection, seq)
-        })?;
-        self.purge()
-    }
-
-    /// The latest erasures, newest first.
-    pub fn erasures(&self, key: &SecretKey, limit: u32) -> Result<Vec<Erasure>> {
-        let sealed: Vec<Vec<u8>> = self.with(|connection| {
-            let mut select = connection.prepare("SELECT sealed FROM erasures ORDER BY id DESC LIMIT ?")?;
-            let sealed = select.query_map([limit], |row| row.get(0))?;
-            Ok(sealed.collect::<Result<_, _>>()?)
-        })?;
-        Ok(sealed.iter().filter_map(|sealed| entries::open(key, sealed)).collect())
-    }
-
-    /// Removes a record that repeats `original` and that no member has changed. Its answers pass to the original.
-    pub fn remove_repeat(&self, seq: Seq, revision: i64, original: Seq) -> Result<()> {
-        const SELECT: &str = "SELECT urgent, serious FROM messages WHERE seq = ?1 AND ?2 IN (SELECT seq FROM messages)";
-        self.change(seq, revision, |connection| {
-            let alarms = connection.query_one(SELECT, [seq, original], |row| row.try_into())?;
-            for answers in entries::read(connection, seq)?.iter().skip(1) {
-                intake::append_answers(connection, original, answers, alarms)?;
-            }
-            remove(&self.data, connection, seq)
-        })?;
-        self.purge()
-    }
-
-    /// Gives free pages back to the disk, and empties the log, which holds older versions of pages.
-    fn purge(&self) -> Result<()> {
+    /// Adds a change that leaves the record's place in the queue as it is, such as a reply. It needs no key.
+    pub fn append(&self, seq: Seq, change: &Change) -> Result<()> {
+        let sealed = entries::seal(&self.key, change)?;
         self.with(|connection| {
-            connection.prepare("PRAGMA incremental_vacuum")?.query_map([], |_| Ok(()))?.try_for_each(|step| step)?;
-            let busy: bool = connection.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-            ensure!(!busy, "the record is gone, but another program holds the database's log open; close it");
-            Ok(())
+            space::make_room(&self.data)?;
+            let transaction = connection.transaction()?;
+            let changed = transaction.execute("UPDATE messages SET revision = revision + 1 WHERE seq = ?", [seq])?;
+            ensure!(changed > 0, Refusal::Gone);
+            entries::append(&transaction, seq, &sealed)?;
+            Ok(transaction.commit()?)
         })
     }
 
-    fn change(&self, seq: Seq, revision: i64, change: impl Fn(&Connection) -> Result<()>) -> Result<()> {
+    /// Begins a case with these fields, and gives its number.
+    pub fn add_case(&self, site: &str, author: &str, fields: CaseFields) -> Result<Seq> {
+        const INSERT: &str = "
+            INSERT INTO messages (time, time_doubtful, state, opened, revision, urgent) VALUES (?, ?, 'case', 1, 1, 0)";
+        let start = Message { id: Uuid::new_v4(), site: site.into(), channel: Channel::Case, ..Message::default() };
+        let (time, edit) = (self.now(), Edit { case: Some(fields), ..Edit::default() });
+        let change = Change { author: Some(author.into()), time, edit, ..Change::default() };
+        let sealed = [entries::seal(&self.key, &start)?, entries::seal(&self.key, &change)?];
+        self.with(|connection| {
+            space::make_room(&self.data)?;
+            let transaction = connection.transaction()?;
+            let seq = transaction.prepare(INSERT)?.insert((time.time.as_second(), time.time_doubtful))?;
+            sealed.iter().try_for_each(|entry| entries::append(&transaction, seq, entry))?;
+            transaction.commit()?;
+            Ok(seq)
+        })
+    }
+
+    /// Commits `change`, unless the record is no longer at `revision`.
+    pub(crate) fn change(&self, seq: Seq, revision: i64, change: impl Fn(&Connection) -> Result<()>) -> Result<()> {
         self.with(|connection| {
             space::make_room(&self.data)?;
             let transaction = connection.transaction()?;
@@ -126,10 +101,15 @@ impl Store {
     }
 }
 
-fn remove(data: &Path, connection: &Connection, seq: Seq) -> Result<()> {
-    salvage::shred_copies(data, connection, seq)?;
-    connection.execute("DELETE FROM messages WHERE seq = ?", [seq])?;
-    entries::shred(connection, seq)
+/// A message takes no field of a case, and a case none of a message.
+fn check_kind(record: &Record, edit: &Edit) -> Result<()> {
+    let of_case = Edit { case: edit.case.clone(), sent: edit.sent, note: edit.note.clone(), ..Edit::default() };
+    let fits = match record.is_case() {
+        true => *edit == of_case,
+        false => edit.case.is_none() && edit.sent.is_none() && edit.state != Some(State::Case),
+    };
+    ensure!(fits, Refusal::WrongKind);
+    Ok(())
 }
 
 /// Staff can raise a record and take that back. What the device found cannot be lowered, and needs no raising.

@@ -1,4 +1,4 @@
-//! Opens the store of one data folder. `intake`, `queue`, `read`, `review` and `rescue` have what it can do.
+//! Opens the store of one data folder. What it can do is in the files named after each job, such as `intake`.
 
 use std::fs::{DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;

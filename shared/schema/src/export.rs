@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::coding::Coding;
 use crate::labels::{ADE, Label, Spans};
-use crate::message::{Answers, Channel, Damage, Message};
-use crate::record::{Record, Seq};
+use crate::message::{Answers, Channel, Damage, Message, Seq};
+use crate::record::Record;
 use crate::review::{Change, State, Time, Verdict};
 use crate::screening::{ClassScore, FlagScore, Screening, Span};
 
@@ -28,8 +29,13 @@ pub struct ExportLine {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     serious: bool,
     predicted: Predicted,
+    /// Its drugs, reactions and diseases as they are counted. They follow from the rest, and are not read back.
+    #[serde(default, skip_deserializing)]
+    pub codes: Vec<Coding>,
     site: String,
     seq: Seq,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    site_seq: Option<Seq>,
     #[serde(flatten)]
     time: Time,
     channel: Channel,
@@ -46,6 +52,46 @@ pub struct ExportLine {
     /// Exports of format 1 lack this and `opened`.
     revision: Option<i64>,
     opened: Option<bool>,
+    /// What the line carries besides its record.
+    #[serde(flatten)]
+    pub riders: Riders,
+}
+
+/// What an export tells headquarters besides its messages. It rides on their lines, so that each line is a message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Riders {
+    /// On the first line. Exports of format 1 lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub export: Option<ExportHeader>,
+    /// A share of the records that were ever erased on the device.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub erased: Vec<ErasedRecord>,
+    /// The cases that began with this message.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<ExportLine>,
+}
+
+/// Where an export comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExportHeader {
+    /// The device's site.
+    pub site: String,
+    /// When it was made.
+    #[serde(flatten)]
+    pub time: Time,
+    /// How many messages it has, so that a file which is cut between two lines can be told from a whole one.
+    pub messages: usize,
+}
+
+/// A record that was erased.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ErasedRecord {
+    /// Its id.
+    Id(Uuid),
+    /// Its number, which is all that a store before format 4 kept of it.
+    Seq(Seq),
 }
 
 /// All that the device made of a message. One that it could not screen has no `flags` and no `spans`.
@@ -86,11 +132,13 @@ impl From<Record> for ExportLine {
             answers,
             verdict,
             spans,
+            codes: _,
             history,
         } = record;
         let Message {
             id,
             site,
+            site_seq,
             channel,
             client_id,
             text,
@@ -140,8 +188,10 @@ impl From<Record> for ExportLine {
             urgent: raised_urgent,
             serious: raised_serious,
             predicted,
+            codes: Vec::new(),
             site,
             seq,
+            site_seq,
             time,
             channel,
             client_id,
@@ -155,14 +205,28 @@ impl From<Record> for ExportLine {
             damage,
             revision,
             opened,
+            riders: Riders::default(),
         }
     }
 }
 
 impl From<ExportLine> for Record {
     fn from(line: ExportLine) -> Self {
-        let ExportLine { id, lang, text, site, channel, client_id, sender, received, extra, damage, history, .. } =
-            line;
+        let ExportLine {
+            id,
+            lang,
+            text,
+            site,
+            site_seq,
+            channel,
+            client_id,
+            sender,
+            received,
+            extra,
+            damage,
+            history,
+            ..
+        } = line;
         let Predicted { flags, classes, urgent, urgent_reasons, serious, serious_reasons, unreadable, spans, model } =
             line.predicted;
         let predicted = flags.map(|flags| Screening {
@@ -179,6 +243,7 @@ impl From<ExportLine> for Record {
         let message = Message {
             id,
             site,
+            site_seq,
             channel,
             client_id,
             text,
@@ -190,7 +255,7 @@ impl From<ExportLine> for Record {
             damage,
             predicted,
         };
-        Self {
+        let mut record = Self {
             seq: line.seq,
             // Screening raises the revision by one, and so does each change.
             revision: line.revision.unwrap_or(i64::from(model.is_some()) + history.len() as i64),
@@ -204,7 +269,9 @@ impl From<ExportLine> for Record {
             answers: line.answers,
             verdict: line.verdict,
             spans: line.spans,
-            history,
-        }
+            ..Self::default()
+        };
+        record.apply(history);
+        record
     }
 }

@@ -6,7 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::coding::Coding;
 use crate::screening::Screening;
+
+/// A record's place in the order of arrival on one device.
+pub type Seq = i64;
 
 /// How a message arrived.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +23,8 @@ pub enum Channel {
     Kiosk,
     /// From Gammu's inbox.
     Sms,
+    /// It is no message, but the empty start of a [`Case`](crate::Case) that staff made.
+    Case,
 }
 
 /// A message as it arrived, and what the model made of it.
@@ -29,6 +35,9 @@ pub struct Message {
     pub id: Uuid,
     /// Where the device stands.
     pub site: String,
+    /// Its number at that site, if it was imported from there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site_seq: Option<Seq>,
     /// How it arrived.
     pub channel: Channel,
     /// The id that its client gave it.
@@ -138,6 +147,9 @@ pub struct Findings {
     /// The serious outcomes that they tell of, and the message alone does not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub serious_reasons: Vec<String>,
+    /// The drugs in the answer about the medicine. It is `None` if no model has read that answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub medicines: Option<Vec<Coding>>,
 }
 
 impl Findings {

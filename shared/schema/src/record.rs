@@ -2,15 +2,14 @@
 
 use serde::Serialize;
 
+use crate::case::CaseFields;
+use crate::coding::Coding;
 use crate::labels::{Place, SpanKind, Spans};
-use crate::message::{Answers, Message};
-use crate::review::{Change, State, Time, Verdict};
+use crate::message::{Answers, Channel, Message, Seq};
+use crate::review::{Change, Edit, State, Time, Verdict};
 use crate::screening::{Concept, Screening};
 
-/// A record's place in the order of arrival on one device.
-pub type Seq = i64;
-
-/// A message with its changes applied.
+/// A message with its changes applied. A case is a record too: an empty message, whose changes fill in its form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Record {
     /// Its place in the order of arrival.
@@ -39,7 +38,9 @@ pub struct Record {
     pub verdict: Option<Verdict>,
     /// The spans that staff have asserted.
     pub spans: Spans,
-    /// Its changes, oldest first.
+    /// The codes that staff have chosen.
+    pub codes: Vec<Coding>,
+    /// Its changes, in the order in which this device learnt of them.
     pub history: Vec<Change>,
 }
 
@@ -54,28 +55,79 @@ pub struct Mention {
     pub concept: Option<Concept>,
 }
 
+/// Whether a case has been sent on from this device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sent {
+    /// It has not.
+    Never,
+    /// It has, at this time, and has not changed since.
+    At(Time),
+    /// It has, and first changed again at this time. So a follow-up is due.
+    ChangedSince(Time),
+}
+
 impl Record {
-    /// Adds a change to its history, and takes on the verdict, spans and answers that the change has.
-    pub fn apply(&mut self, change: Change) {
-        self.verdict = change.edit.verdict.or(self.verdict);
-        if let Some(spans) = &change.edit.spans {
-            self.spans.clone_from(spans);
+    /// Adds changes to its history, and takes on the verdict, spans, codes and answers that then stand.
+    pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) {
+        for change in changes {
+            if let Some(answers) = &change.answers {
+                self.answers.clone_from(answers);
+            }
+            self.message.add_findings(&change.findings);
+            self.history.push(change);
         }
-        if let Some(answers) = &change.answers {
-            self.answers.clone_from(answers);
+        self.verdict = self.latest(|edit| edit.verdict).or(self.verdict);
+        if let Some(spans) = self.latest(|edit| edit.spans.clone()) {
+            self.spans = spans;
         }
-        self.message.add_findings(&change.findings);
-        self.history.push(change);
+        self.codes = self.latest(|edit| edit.codes.clone()).unwrap_or_default();
+    }
+
+    /// Its edits, of which a later one overrules an earlier. This device's own come after all that were imported.
+    fn edits(&self) -> impl DoubleEndedIterator<Item = &Edit> {
+        let imported = self.history.iter().filter(|change| change.imported);
+        imported.chain(self.history.iter().filter(|change| !change.imported)).map(|change| &change.edit)
+    }
+
+    fn latest<T>(&self, field: impl Fn(&Edit) -> Option<T>) -> Option<T> {
+        self.edits().rev().find_map(field)
+    }
+
+    /// Whether it is a case, and not a message.
+    pub fn is_case(&self) -> bool {
+        self.message.channel == Channel::Case || self.state == State::Case
+    }
+
+    /// The fields of a case, as they now stand.
+    pub fn case_fields(&self) -> CaseFields {
+        let mut fields = CaseFields::default();
+        self.edits().filter_map(|edit| edit.case.as_ref()).for_each(|change| fields.apply(change));
+        fields
+    }
+
+    /// Whether a case has been sent on. That a site has sent it to headquarters does not count at headquarters.
+    pub fn sent(&self) -> Sent {
+        self.history.iter().fold(Sent::Never, |sent, change| match (change.edit.sent, sent) {
+            (Some(true), _) if !change.imported => Sent::At(change.time),
+            (Some(false), _) if !change.imported => Sent::Never,
+            (_, Sent::At(_)) if change.edit.case.is_some() => Sent::ChangedSince(change.time),
+            _ => sent,
+        })
     }
 
     /// Whether staff have raised it as urgent.
     pub fn raised_urgent(&self) -> bool {
-        self.history.iter().rev().find_map(|change| change.edit.urgent) == Some(true)
+        self.latest(|edit| edit.urgent) == Some(true)
     }
 
     /// Whether staff have raised it as serious.
     pub fn raised_serious(&self) -> bool {
-        self.history.iter().rev().find_map(|change| change.edit.serious) == Some(true)
+        self.latest(|edit| edit.serious) == Some(true)
+    }
+
+    /// Whether the model or staff found it serious.
+    pub fn is_serious(&self) -> bool {
+        self.message.is_serious() || self.raised_serious()
     }
 
     /// Whether the device found it urgent by itself.

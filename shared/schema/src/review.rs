@@ -3,8 +3,11 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::case::CaseFields;
+use crate::coding::Coding;
 use crate::labels::Spans;
 use crate::message::{Answers, Findings};
+use crate::reply::Reply;
 
 /// A moment by the device's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,11 +50,13 @@ pub enum State {
     Closed,
     /// Another record reports the same case.
     Duplicate,
+    /// It is a [`Case`](crate::Case), and stands in no queue. No edit leads to this state or from it.
+    Case,
 }
 
 impl State {
     /// Every state.
-    pub const ALL: [Self; 4] = [Self::New, Self::FollowUp, Self::Closed, Self::Duplicate];
+    pub const ALL: [Self; 5] = [Self::New, Self::FollowUp, Self::Closed, Self::Duplicate, Self::Case];
 
     /// Its name in the database and in exports.
     pub fn name(self) -> &'static str {
@@ -60,6 +65,7 @@ impl State {
             Self::FollowUp => "follow-up",
             Self::Closed => "closed",
             Self::Duplicate => "duplicate",
+            Self::Case => "case",
         }
     }
 }
@@ -83,13 +89,22 @@ pub struct Edit {
     /// All the spans that are now asserted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spans: Option<Spans>,
+    /// All the codes that staff have now chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub codes: Option<Vec<Coding>>,
+    /// The fields of a case that change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<CaseFields>,
+    /// True says that a case has been sent on as it now stands, and false takes that back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent: Option<bool>,
     /// A remark for colleagues.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
 }
 
 /// One step in a record's history.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     /// The staff member who made it. The kiosk's answers have none.
     pub author: Option<String>,
@@ -105,4 +120,10 @@ pub struct Change {
     /// What screening found in those answers.
     #[serde(flatten)]
     pub findings: Findings,
+    /// An SMS to the message's sender.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply: Option<Reply>,
+    /// Whether it was made on another device.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub imported: bool,
 }

@@ -1,6 +1,7 @@
 //! Writes CSV that Excel opens with its accents intact, and in which no cell is a formula.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 /// The characters with which a spreadsheet's formula can begin.
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
@@ -19,7 +20,21 @@ impl<W: Write> CsvWriter<W> {
 
     /// Writes a row, which must be as wide as the header.
     pub fn write_row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-        let written = self.0.write_record(cells.into_iter().map(|cell| as_text(cell.as_ref())));
+        self.write_row_with_numbers(cells, 0..0)
+    }
+
+    /// Like [`Self::write_row`], but a negative number in one of the columns `numeric` stays a number.
+    pub fn write_row_with_numbers(
+        &mut self,
+        cells: impl IntoIterator<Item = impl AsRef<str>>,
+        numeric: Range<usize>,
+    ) -> io::Result<()> {
+        let guard = |column: usize, cell: &str| {
+            let is_number = numeric.contains(&column) && cell.parse().is_ok_and(f64::is_finite);
+            if is_number { cell.into() } else { as_text(cell) }
+        };
+        let written =
+            self.0.write_record(cells.into_iter().enumerate().map(|(column, cell)| guard(column, cell.as_ref())));
         // The caller must still be able to tell a closed pipe from a full disk.
         written.map_err(|error| match error.kind() {
             csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),

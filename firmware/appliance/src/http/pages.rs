@@ -14,12 +14,15 @@ macro_rules! assets {
 
 #[rustfmt::skip]
 const ASSETS: &[(&str, &str)] = assets![
-    "base.css", "kiosk.css", "staff.css", "icon.svg",
+    "base.css", "kiosk.css", "staff.css", "case.css", "icon.svg",
     "api.js", "dom.js", "frame.js", "idle.js", "keyboard.js", "language.js",
     "kiosk.js", "kiosk-words.js",
     "staff.js", "staff-words.js", "trouble-words.js", "sign-names.js", "labels.js", "notices.js", "refresh.js",
     "queue.js", "record.js", "review-form.js", "marks.js", "history.js", "drafts.js", "edits.js",
-    "overview.js", "clock.js", "device.js"
+    "codes.js", "picker.js", "record-cases.js",
+    "cases.js", "case.js", "case-fields.js", "case-form.js", "case-labels.js", "case-sheet.js", "case-words.js",
+    "signals.js", "sites.js", "headquarters-words.js",
+    "overview.js", "chart.js", "clock.js", "device.js", "export.js", "import.js"
 ];
 
 /// The next person at this screen is not staff.

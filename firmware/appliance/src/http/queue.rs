@@ -1,10 +1,11 @@
-//! The queue, its search and its counts.
+//! The queue and its search.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use axum::Json;
 use axum::extract::{Query, State};
+use jiff::civil::Date;
 use schema::{Seq, leading_flag};
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +13,8 @@ use super::error::Error;
 use super::server::Shared;
 use super::view::RecordView;
 use crate::appliance::Appliance;
-use crate::catalog::{Progress, sender_key};
-use crate::counts::{Counts, Period};
+use crate::catalog::{Progress, Source, sender_key};
+use crate::reports::Selection;
 use crate::sessions::Staff;
 
 /// How long one request spends on records that it does not show. A small store is read whole in this time.
@@ -33,6 +34,12 @@ pub struct Filter {
     sender_of: Option<Seq>,
     /// The same, by a record's `sender_key`, which still serves when that record is erased.
     sender_key: Option<String>,
+    site: Option<String>,
+    /// Only the messages behind a count or a signal: those of the reports that have all of these.
+    drug: Option<String>,
+    reaction: Option<String>,
+    lot: Option<String>,
+    since: Option<Date>,
     /// Whether a sender's further messages stand under the first.
     group: bool,
     offset: usize,
@@ -69,12 +76,17 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
         None => filter.sender_key.clone(),
     };
     let by_sender = filter.sender_of.is_some() || sender.is_some();
-    let deadline = (!searching && !by_sender).then(|| Instant::now() + READING_TIME);
+    let Filter { site, drug, reaction, lot, since, .. } = filter;
+    let selection =
+        Selection { drug: drug.as_deref(), reaction: reaction.as_deref(), lot: lot.as_deref(), since: *since };
+    let by_report = selection != Selection::default();
+    let deadline = (!searching && !by_sender && !by_report && site.is_none()).then(|| Instant::now() + READING_TIME);
 
     let mut order = store.queue(filter.state)?;
     let first: Vec<_> = order.iter().skip(filter.offset).take(limit).copied().collect();
     let mut catalog = staff.unlocked.catalog.lock();
-    let progress = catalog.refresh(store, key, &first, deadline)?;
+    let coder = appliance.coder();
+    let progress = catalog.refresh(Source { store, key, coder: &coder }, &first, deadline)?;
     order.retain(|&seq| !catalog.is_repeat(seq));
     if searching {
         catalog.search(&mut order, &filter.q);
@@ -82,13 +94,20 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
     if by_sender {
         order.retain(|&seq| sender.is_some() && catalog.sender(seq) == sender.as_deref());
     }
+    if let Some(site) = site {
+        order.retain(|&seq| catalog.site(seq) == Some(site));
+    }
+    if by_report {
+        let selected = selection.messages(&catalog.reports(None));
+        order.retain(|seq| selected.contains(seq));
+    }
     let groups = if filter.group { catalog.group(&order) } else { order.iter().map(|&seq| vec![seq]).collect() };
     drop(catalog);
 
     let mut messages = Vec::new();
     for group in groups.iter().skip(filter.offset).take(limit) {
-        let mut records =
-            store.records(key, &group[..group.len().min(1 + SHOWN_OF_SENDER)])?.into_iter().map(RecordView::from);
+        let records = store.records(key, &group[..group.len().min(1 + SHOWN_OF_SENDER)])?;
+        let mut records = records.into_iter().map(|record| RecordView::new(record, &coder));
         if let Some(first) = records.next() {
             messages.push(Entry { first, same_sender: records.collect(), same_sender_total: group.len() - 1 });
         }
@@ -109,29 +128,15 @@ fn spot_checks(appliance: &Appliance, staff: &Staff, page: &[Entry]) -> Result<V
     let mut sample = appliance.store.unflagged(threshold, seed, SPOT_CHECKS + shown.len() as u32)?;
     sample.retain(|&seq| shown.iter().all(|view| view.record.seq != seq));
     sample.truncate(SPOT_CHECKS as usize);
-    Ok(appliance.store.records(&staff.unlocked.key, &sample)?.into_iter().map(RecordView::from).collect())
+    let (records, coder) = (appliance.store.records(&staff.unlocked.key, &sample)?, appliance.coder());
+    Ok(records.into_iter().map(|record| RecordView::new(record, &coder)).collect())
 }
 
 /// Reads some more records, so that the page can show how far a large store has been read.
 pub async fn read_on(State(server): Shared, staff: Staff) -> Result<Json<Progress>, Error> {
     let progress = server.staff.run(move |appliance| {
-        let mut catalog = staff.unlocked.catalog.lock();
-        catalog.refresh(&appliance.store, &staff.unlocked.key, &[], Some(Instant::now() + 2 * READING_TIME))
+        let source = Source { store: &appliance.store, key: &staff.unlocked.key, coder: &appliance.coder() };
+        staff.unlocked.catalog.lock().refresh(source, &[], Some(Instant::now() + 2 * READING_TIME))
     });
     progress.await.map(Json)
-}
-
-#[derive(Deserialize)]
-pub struct By {
-    #[serde(default)]
-    period: Period,
-}
-
-pub async fn counts(State(server): Shared, staff: Staff, Query(by): Query<By>) -> Result<Json<Counts>, Error> {
-    let counts = server.staff.run(move |appliance| {
-        let model = appliance.model.get().ok();
-        let link = |label: &str, words: &str| Some(model.as_ref()?.engine.concepts().link(label, words)?.name.into());
-        staff.unlocked.whole_catalog(&appliance.store)?.counts(by.period, &jiff::ZonedDateTime::now(), link)
-    });
-    counts.await.map(Json)
 }

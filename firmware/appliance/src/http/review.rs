@@ -2,26 +2,32 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::ensure;
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use schema::{Edit, Seq};
+use schema::{CaseFields, Edit, Seq};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use store::Refusal;
 
 use super::body::JsonBody;
-use super::error::Error;
+use super::error::{Code, Error};
 use super::server::Shared;
+use super::session::Manager;
 use super::view::RecordView;
 use crate::drafts::Draft;
 use crate::sessions::Staff;
 
 type Answer = Result<Json<RecordView>, Error>;
 
-const FIELDS: &str = "verdict, state, urgent, serious, spans or note";
+const FIELDS: &str = "verdict, state, urgent, serious, spans, codes, case, sent or note";
 
 pub async fn read(State(server): Shared, staff: Staff, Path(seq): Path<Seq>) -> Answer {
-    server.staff.run(move |appliance| Ok(Json(appliance.store.record(&staff.unlocked.key, seq)?.into()))).await
+    let record = server.staff.run(move |appliance| {
+        Ok(Json(RecordView::new(appliance.store.record(&staff.unlocked.key, seq)?, &appliance.coder())))
+    });
+    record.await
 }
 
 /// Like [`read`], for a person: it ends the record's banner.
@@ -30,7 +36,7 @@ pub async fn open(State(server): Shared, staff: Staff, Path(seq): Path<Seq>) -> 
         let mut record = appliance.store.record(&staff.unlocked.key, seq)?;
         // If the mark cannot be written the banner stays, and staff still see the message.
         record.opened = record.opened || appliance.store.mark_opened(seq, record.revision).is_ok();
-        Ok(Json(record.into()))
+        Ok(Json(RecordView::new(record, &appliance.coder())))
     });
     record.await
 }
@@ -46,7 +52,19 @@ pub struct EditBody {
 }
 
 impl EditBody {
-    fn check(self) -> Result<Draft, Error> {
+    /// An edit that is fit to store.
+    pub fn check(self) -> Result<Draft, Error> {
+        let draft = self.check_draft()?;
+        if let Some(Err((path, fault))) = draft.edit.case.as_ref().map(CaseFields::check) {
+            let mut refusal = Error::invalid(format!("the field {path} is wrong, so nothing was changed: {fault}"));
+            refusal.body["field"] = path.into();
+            return Err(refusal);
+        }
+        Ok(draft)
+    }
+
+    /// A draft of a case may hold a date that is half typed.
+    fn check_draft(self) -> Result<Draft, Error> {
         if let Some(name) = self.unknown.keys().next() {
             return Err(Error::invalid(format!("an edit has no field {name:?}, so nothing was changed; use {FIELDS}")));
         }
@@ -64,9 +82,11 @@ pub async fn edit(
     JsonBody(body): JsonBody<EditBody>,
 ) -> Answer {
     let Draft { revision, edit } = body.check()?;
-    let record =
-        server.staff.run(move |appliance| appliance.store.edit(&staff.unlocked.key, seq, revision, &staff.name, edit));
-    Ok(Json(record.await?.into()))
+    let record = server.staff.run(move |appliance| {
+        let record = appliance.store.edit(&staff.unlocked.key, seq, revision, &staff.name, edit)?;
+        Ok(Json(RecordView::new(record, &appliance.coder())))
+    });
+    record.await
 }
 
 pub async fn drafts(State(server): Shared, staff: Staff) -> Result<Json<BTreeMap<Seq, Draft>>, Error> {
@@ -82,7 +102,7 @@ pub async fn keep_draft(
     Path(seq): Path<Seq>,
     JsonBody(body): JsonBody<EditBody>,
 ) -> Result<StatusCode, Error> {
-    let draft = body.check()?;
+    let draft = body.check_draft()?;
     let kept = server.staff.run(move |appliance| {
         // An erased record takes no draft.
         appliance.store.record(&staff.unlocked.key, seq)?;
@@ -97,24 +117,40 @@ pub async fn discard_draft(State(server): Shared, staff: Staff, Path(seq): Path<
 }
 
 #[derive(Deserialize)]
-pub struct Revision {
+pub struct Erasing {
     revision: i64,
+    /// Whether the cases that have held the message may go with it.
+    #[serde(default)]
+    with_cases: bool,
 }
 
+/// Erases a message or a case. A case repeats its messages' words, so it cannot outlast one.
 pub async fn erase(
     State(server): Shared,
-    staff: Staff,
+    Manager(staff): Manager,
     Path(seq): Path<Seq>,
-    Query(Revision { revision }): Query<Revision>,
+    Query(Erasing { revision, with_cases }): Query<Erasing>,
 ) -> Result<StatusCode, Error> {
     let erased = server.staff.run(move |appliance| {
+        let (store, key) = (&appliance.store, &staff.unlocked.key);
         // A repeat that is not merged yet would outlive the record.
-        let _catalog = staff.unlocked.whole_catalog(&appliance.store)?;
-        // Not even a disk that takes no new file may keep staff from erasing.
-        let _ = appliance.store.keep_erased(&staff.unlocked.key, seq);
-        appliance.store.erase(seq, revision, &staff.name)?;
-        appliance.sessions.drafts.erase(seq);
-        Ok(())
+        let catalog = staff.unlocked.whole_catalog(store, &appliance.coder())?;
+        let record = store.record(key, seq)?;
+        ensure!(record.revision == revision, Refusal::Stale);
+        let cases = catalog.cases_that_held(record.message.id);
+        if !cases.is_empty() && !with_cases {
+            return Ok(Err(cases));
+        }
+        for case in store.records(key, &cases)? {
+            store.erase(key, case.seq, case.revision, &staff.name)?;
+        }
+        store.erase(key, seq, revision, &staff.name)?;
+        appliance.sessions.drafts.retain(|other| other != seq && !cases.contains(&other));
+        Ok(Ok(StatusCode::NO_CONTENT))
     });
-    erased.await.map(|()| StatusCode::NO_CONTENT)
+    erased.await?.map_err(|cases| {
+        let mut refusal = Error::new(Code::InCase, "a case holds this message; add with_cases=true to erase both");
+        refusal.body["cases"] = cases.into();
+        refusal
+    })
 }

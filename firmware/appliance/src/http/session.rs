@@ -12,6 +12,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Deserialize;
 use serde_json::json;
+use store::Role;
 use uuid::Uuid;
 
 use super::body::JsonBody;
@@ -31,6 +32,20 @@ impl FromRequestParts<Arc<Server>> for Staff {
         let advice = "this is for staff; sign in with POST /v1/session, and send its token as Authorization: Bearer";
         let staff = token.and_then(|token| server.appliance.sessions.resume(token));
         staff.ok_or_else(|| Error::new(Code::SignedOut, advice))
+    }
+}
+
+/// A handler that takes `Manager` runs only for a manager who is signed in.
+pub struct Manager(pub Staff);
+
+impl FromRequestParts<Arc<Server>> for Manager {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Arc<Server>) -> Result<Self, Error> {
+        match Staff::from_request_parts(parts, server).await? {
+            staff if staff.role == Role::Manager => Ok(Self(staff)),
+            _ => Err(Error::new(Code::NotManager, "only a manager can do this; ask one")),
+        }
     }
 }
 
@@ -54,7 +69,7 @@ pub async fn sign_in(
     let (screen, passphrase) = (screen(&headers), passphrase.into());
     let staff = server.sign_in.run(move |appliance| appliance.sessions.sign_in(&name, &passphrase, screen)).await?;
     let cookie = format!("{COOKIE}{}; Path=/; HttpOnly; SameSite=Lax", staff.screen);
-    Ok(([(header::SET_COOKIE, cookie)], Json(json!({"name": staff.name, "token": staff.token}))))
+    Ok(([(header::SET_COOKIE, cookie)], Json(json!({"name": staff.name, "role": staff.role, "token": staff.token}))))
 }
 
 /// Tells the server that someone is still at the screen.

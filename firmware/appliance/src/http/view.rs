@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use schema::{DISEASE, DRUG, NEGATED, Place, REACTION, Record, SpanKind, Spans};
+use schema::{Coding, DISEASE, DRUG, NEGATED, Place, REACTION, Record, SpanKind, Spans};
 use serde::Serialize;
 
 use crate::catalog::sender_key;
+use crate::coder::Coder;
 
 #[derive(Serialize)]
 pub struct RecordView {
@@ -20,6 +21,8 @@ pub struct RecordView {
     /// The other flags that were raised and that stand alone.
     also_flagged: Vec<String>,
     marks: Vec<Marks>,
+    /// Its drugs, reactions and diseases as they are counted.
+    codings: Vec<Coding>,
 }
 
 /// The spans of one kind: the staff's if they have checked it, and otherwise the model's.
@@ -31,8 +34,8 @@ struct Marks {
     places: Vec<Place>,
 }
 
-impl From<Record> for RecordView {
-    fn from(record: Record) -> Self {
+impl RecordView {
+    pub fn new(record: Record, coder: &Coder) -> Self {
         // Staff can always mark these, in this order. They mark denials of reactions only.
         let denied_reaction = SpanKind::with(REACTION, NEGATED);
         let offered =
@@ -54,13 +57,14 @@ impl From<Record> for RecordView {
             Marks { kind, family, places }
         });
         Self {
-            serious: record.message.is_serious() || record.raised_serious(),
+            serious: record.is_serious(),
             raised_urgent: record.raised_urgent(),
             raised_serious: record.raised_serious(),
             sender_key: sender_key(&record),
             flagged: record.flagged(),
             also_flagged: also_flagged(&record),
             marks: marks.collect(),
+            codings: coder.codings(&record),
             record,
         }
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use store::{Keyring, Store, files};
+use store::{Keyring, files};
 
 use super::data::DataOption;
+use super::open_folder::OpenFolder;
 use super::secrets::{self, Unlock};
-use appliance::Catalog;
-use appliance::export::{self, Format};
+use appliance::export::{self, Contents, Format};
 
-/// Write every record, for a spreadsheet or for retraining
+/// Write every record, for headquarters, a spreadsheet or retraining
 ///
 /// In JSON Lines, `labels` and `spans` hold only what staff asserted, and the model's output is under `predicted`.
 #[derive(Args)]
@@ -52,10 +52,10 @@ impl Export {
         let readable = self.format == Format::Jsonl && encrypt_to.is_none();
         ensure!(readable || self.output.is_some() || !io::stdout().is_terminal(), "name a file with --output");
 
-        let (key, store, mut catalog) = (self.unlock.key(&keyring)?, Store::open(&self.data.path)?, Catalog::default());
-        catalog.refresh(&store, &key, &[], None)?;
-        let export =
-            export::Export { store: &store, key: &key, seqs: &catalog.seqs(), format: self.format, encrypt_to };
+        let folder = OpenFolder::new(&self.data.path, self.unlock.manager_key(&keyring)?)?;
+        let contents = Contents::of(&folder.catalog()?);
+        let (source, settings) = (folder.source(), &folder.settings);
+        let export = export::Export { source, contents: &contents, settings, format: self.format, encrypt_to };
         match &self.output {
             Some(path) => save(&export, path).with_context(|| format!("cannot write {}", path.display())),
             None => export.write(&mut io::stdout().lock()),

@@ -25,7 +25,7 @@ pub struct Rescue {
 impl Rescue {
     pub fn run(self) -> Result<()> {
         let data = &self.data.path;
-        let key = self.unlock.key(&Keyring::load(data)?)?;
+        let key = self.unlock.manager_key(&Keyring::load(data)?)?;
         let rescues = Store::open(data)?.rescue(&key).context("the rescue was cut short, and can be run again")?;
         ensure!(!rescues.is_empty(), "no folder in {} holds a messages.db to take in", data.join("damaged").display());
         for store::Rescue { folder, taken, known, erased, unreadable } in rescues {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use store::{ExposeSecret, Keyring, PublicKey, Refusal, SecretKey, SecretString};
+use store::{ExposeSecret, Keyring, PublicKey, Refusal, Role, SecretKey, SecretString};
 
 /// How a command that reads messages gets the key.
 #[derive(Args)]
@@ -18,17 +18,44 @@ pub struct Unlock {
 }
 
 impl Unlock {
-    /// Each member's entry is tried, so no name is needed.
+    /// The key, for any member.
     pub fn key(&self, keyring: &Keyring) -> Result<SecretKey> {
+        self.key_for(keyring, |_| true)
+    }
+
+    /// The key, for a manager.
+    pub fn manager_key(&self, keyring: &Keyring) -> Result<SecretKey> {
+        self.key_for(keyring, |_| false)
+    }
+
+    /// The key, for a manager or for a reviewer who `is_allowed`. Each member's entry is tried, so no name is needed.
+    pub fn key_for(&self, keyring: &Keyring, is_allowed: impl Fn(&str) -> bool) -> Result<SecretKey> {
         if let Some(path) = &self.recovery_key_file {
-            return keyring.recover(&SecretKey::parse(&tables::read_to_string(path)?.into())?);
+            return keyring.recover(&secret_keys(std::slice::from_ref(path))?);
         }
         let passphrase = match &self.passphrase_file {
             Some(path) => read(path)?,
             None => ask("Your passphrase: ", "--passphrase-file")?,
         };
-        keyring.names().find_map(|name| keyring.unlock(name, &passphrase).ok()).ok_or(Refusal::WrongPassphrase.into())
+        let (allowed, others): (Vec<_>, Vec<_>) =
+            keyring.names().partition(|name| keyring.role(name) == Role::Manager || is_allowed(name));
+        let unlock = |name: &&str| keyring.unlock(name, &passphrase).ok();
+        allowed.iter().find_map(unlock).ok_or_else(|| match others.iter().find(|name| unlock(name).is_some()) {
+            Some(name) => anyhow!("only a manager can do this, and {name} is a reviewer; ask a manager"),
+            None => Refusal::WrongPassphrase.into(),
+        })
     }
+}
+
+/// The age secret keys in these files.
+pub fn secret_keys(paths: &[PathBuf]) -> Result<SecretKey> {
+    let read = |path: &PathBuf| {
+        let is_key_itself = path.to_string_lossy().starts_with("AGE-SECRET");
+        ensure!(!is_key_itself, "other users can see a command's arguments; put the key in a file, and name that");
+        let key = SecretKey::parse(&tables::read_to_string(path)?.into());
+        Ok(key.with_context(|| format!("cannot use {}", path.display()))?.text().expose_secret().to_owned())
+    };
+    SecretKey::parse(&paths.iter().map(read).collect::<Result<Vec<_>>>()?.join("\n").into())
 }
 
 /// A passphrase that is being chosen. `option` is how to name its file.

@@ -1,7 +1,7 @@
 //! Fits an edit to a record that may have changed since its author opened it.
 
 use anyhow::{Result, ensure};
-use schema::{Change, Edit, Record, Spans, State};
+use schema::{CaseFields, Change, Edit, Record, Spans, State};
 
 use crate::Refusal;
 
@@ -26,6 +26,10 @@ pub fn merge(record: &Record, revision: i64, author: &str, edit: Edit) -> Result
     let hides_news = unseen.has_news() && matches!(state, Some(State::Closed | State::Duplicate));
     ensure!(!hides_news, Refusal::Stale);
 
+    let sent = unseen.merge(edit.sent, |edit| edit.sent)?;
+    let sends_unseen = sent == Some(true) && unseen.others().any(|change| change.edit.case.is_some());
+    ensure!(!sends_unseen, Refusal::Stale);
+
     let spans = match (edit.spans, latest_spans(changes)) {
         (Some(mine), Some(theirs)) => {
             let merged = merge_spans(latest_spans(seen).unwrap_or(&Spans::new()), &mine, theirs)?;
@@ -39,6 +43,9 @@ pub fn merge(record: &Record, revision: i64, author: &str, edit: Edit) -> Result
         urgent: unseen.merge(edit.urgent, |edit| edit.urgent)?,
         serious: unseen.merge(edit.serious, |edit| edit.serious)?,
         spans,
+        codes: unseen.merge(edit.codes, |edit| edit.codes.clone())?,
+        case: unseen.merge_case(edit.case.unwrap_or_default())?,
+        sent,
         note: edit.note.filter(|note| !unseen.own_edits().any(|own| own.note.as_ref() == Some(note))),
     })
 }
@@ -46,9 +53,21 @@ pub fn merge(record: &Record, revision: i64, author: &str, edit: Edit) -> Result
 impl Unseen<'_> {
     /// Whether the person has answered, or a colleague has raised the record.
     fn has_news(&self) -> bool {
-        let mut others = self.changes.iter().filter(|change| change.author.as_deref() != Some(self.author));
-        others
+        self.others()
             .any(|Change { answers, edit, .. }| answers.is_some() || [edit.urgent, edit.serious].contains(&Some(true)))
+    }
+
+    fn others(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.author.as_deref() != Some(self.author))
+    }
+
+    fn merge_case(&self, mine: CaseFields) -> Result<Option<CaseFields>> {
+        let mut merged = CaseFields::default();
+        for (path, value) in mine.0 {
+            let value = self.merge(Some(value), |edit| edit.case.as_ref()?.0.get(&path).cloned())?;
+            merged.0.extend(value.map(|value| (path, value)));
+        }
+        Ok((!merged.0.is_empty()).then_some(merged))
     }
 
     fn own_edits(&self) -> impl Iterator<Item = &Edit> {

@@ -31,7 +31,7 @@ impl Device {
     }
 
     pub fn erase(&self, store: &Store, seq: Seq) {
-        store.erase(seq, store.record(&self.key, seq).unwrap().revision, "Ana").unwrap();
+        store.erase(&self.key, seq, store.record(&self.key, seq).unwrap().revision, "Ana").unwrap();
     }
 
     /// The device as a kill would leave it now.

@@ -26,7 +26,8 @@ fn a_danger_sign_in_the_answers_is_named_and_raises_the_banner_again() {
     let store = device.start();
     let seq = add(&store, with_id("k1", "me siento mal"), 0.6);
     store.mark_opened(seq, 1).unwrap();
-    let findings = Findings { urgent_reasons: vec!["seizure".into()], serious_reasons: vec!["death".into()] };
+    let findings =
+        Findings { urgent_reasons: vec!["seizure".into()], serious_reasons: vec!["death".into()], medicines: None };
     store.receive_answers(&with_id("k1", "me siento mal"), Answers::default(), &findings).unwrap();
     let message = store.record(&device.key, seq).unwrap().message;
     assert!(message.urgent_reasons == ["seizure"] && message.is_serious());

@@ -47,7 +47,7 @@ impl Device {
     }
 
     fn records(&self, store: &Store) -> Vec<Record> {
-        let seqs: Vec<Seq> = store.revisions().unwrap().into_iter().map(|(seq, _)| seq).collect();
+        let seqs: Vec<Seq> = store.versions().unwrap().into_iter().map(|(seq, _)| seq).collect();
         store.records(&self.key, &seqs).unwrap()
     }
 

@@ -18,7 +18,7 @@ fn each_edit_is_kept_with_its_author_and_a_stale_one_is_refused() {
     let reject = Edit { verdict: Some(Verdict::No), ..Edit::default() };
     let close = Edit { state: Some(State::Closed), ..Edit::default() };
     assert_eq!(Refusal::of(&store.edit(key, seq, 1, "Bo", reject).unwrap_err()), Some(Refusal::Stale));
-    assert_eq!(Refusal::of(&store.erase(seq, 1, "Bo").unwrap_err()), Some(Refusal::Stale));
+    assert_eq!(Refusal::of(&store.erase(&device.key, seq, 1, "Bo").unwrap_err()), Some(Refusal::Stale));
     let record = store.edit(key, seq, 2, "Bo", close).unwrap();
     assert_eq!((record.verdict, record.state), (Some(Verdict::Yes), State::Closed));
     assert_eq!(record.asserted_mentions(&"reaction".into()).unwrap()[0].text, "náuseas");
@@ -43,7 +43,7 @@ fn erasing_leaves_no_key_share_of_the_record_in_the_database_or_its_log() {
     let mut seqs: Vec<_> = (0..150).map(|_| add(&store, message(&"a".repeat(random.usize(..3_000))), 0.5)).collect();
     random.shuffle(&mut seqs);
     for &seq in &seqs[..100] {
-        store.erase(seq, 1, "Ana").unwrap();
+        store.erase(&device.key, seq, 1, "Ana").unwrap();
     }
     let database = rusqlite::Connection::open(device.data().join("messages.db")).unwrap();
     let live = "SELECT head FROM heads JOIN entries USING (id) UNION ALL SELECT sealed FROM erasures";
@@ -51,7 +51,7 @@ fn erasing_leaves_no_key_share_of_the_record_in_the_database_or_its_log() {
     let live: Vec<Vec<u8>> = select.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
     assert_eq!(live.len(), 150);
     assert_eq!(key_shares(&device.bytes()), key_shares(&live.concat()));
-    assert_eq!((device.texts(&store).len(), store.erasures(&device.key, 1).unwrap()[0].seq), (50, seqs[99]));
+    assert_eq!((device.texts(&store).len(), store.erasures(&device.key, 1).unwrap()[0].seq), (50, Some(seqs[99])));
 }
 
 /// A store with one screened message, on which edits are made as JSON.

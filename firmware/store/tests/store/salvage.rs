@@ -167,7 +167,7 @@ fn the_list_of_erasures_and_the_numbers_outlast_a_salvage() {
     device.erase(&device.start(), 2);
     device.zero_page(device.root_page("sqlite_sequence"));
     let store = device.start();
-    assert_eq!(store.erasures(&device.key, 9).unwrap()[0].seq, 2);
+    assert_eq!(store.erasures(&device.key, 9).unwrap()[0].seq, Some(2));
     assert_eq!(add(&store, message("next"), 0.5), 3);
 }
 

@@ -1,0 +1,99 @@
+//! Fills in a case's form from a message, as far as the message goes. It overwrites nothing.
+
+use jiff::Timestamp;
+use schema::{Case, CaseDrug, CaseFields, CaseReaction, Coding, Concept, DrugRole, REACTION, Record, Seriousness};
+use serde_json::{from_value, json};
+
+use crate::answers;
+use crate::details;
+use crate::folding::fold;
+use crate::periods::local_day;
+
+/// The fields that `message` adds to a case that has the fields `stored`.
+pub fn fields_from(message: &Record, codings: &[Coding], stored: &CaseFields) -> CaseFields {
+    let mut case = stored.to_case();
+    if case.messages.insert(message.message.id, message.time.time).is_none() {
+        let day = local_day(message.time);
+        case.received = Some(case.received.map_or(day, |received| received.min(day)));
+        add_people(&mut case, message);
+        add_drugs(&mut case, message, codings);
+        add_reactions(&mut case, message, codings);
+        let told = answers::lines([&message.message.text, &message.answers.medicine, &message.answers.patient]);
+        case.narrative = format!("{}\n\n{day}: {told}", case.narrative).trim_start().into();
+    }
+    let mut fields = CaseFields::of(&case);
+    fields.0.retain(|path, value| stored.0.get(path) != Some(value));
+    fields
+}
+
+fn add_people(Case { patient, reporter, .. }: &mut Case, message: &Record) {
+    let told = details::patient(message);
+    if patient.age.is_none() && told.age.is_some() {
+        (patient.age, patient.age_unit) = (told.age, told.age_unit);
+    }
+    patient.sex = patient.sex.or(told.sex);
+    patient.pregnant = patient.pregnant.or(told.pregnant);
+    let contact = message.message.sender.as_ref().unwrap_or(&message.answers.contact);
+    if crate::catalog::sender_key(message).is_some() {
+        fill(&mut reporter.contact, contact);
+    }
+}
+
+fn add_drugs(case: &mut Case, message: &Record, codings: &[Coding]) {
+    for (coding, told) in details::drugs(message, codings) {
+        let known = case.drugs.iter().find(|(_, drug)| is_same(coding, &drug.name, &drug.concept));
+        let key = known.map_or_else(|| next_key(case.drugs.keys().last()), |(key, _)| key.clone());
+        let role = if coding.suspect { DrugRole::Suspect } else { DrugRole::Concomitant };
+        let new = CaseDrug { name: coding.text.clone(), concept: coding.concept.clone(), role, ..CaseDrug::default() };
+        let drug = case.drugs.entry(key).or_insert(new);
+        if coding.suspect && case.messages.len() == 1 {
+            drug.role = DrugRole::Suspect;
+        }
+        fill(&mut drug.dose, &told.dose);
+        fill(&mut drug.lot, &told.lot);
+        fill(&mut drug.indication, &told.indication);
+        drug.action = drug.action.or(told.action);
+    }
+}
+
+/// A message does not say which of its reactions was the serious one, so each of them is ticked.
+fn add_reactions(case: &mut Case, message: &Record, codings: &[Coding]) {
+    let reasons = message.message.predicted.iter().flat_map(|screening| &screening.serious_reasons);
+    let mut serious: Vec<Seriousness> = reasons.filter_map(|reason| from_value(json!(reason)).ok()).collect();
+    serious.extend((serious.is_empty() && message.raised_serious()).then_some(Seriousness::Important));
+
+    let mut keys = Vec::new();
+    for coding in codings.iter().filter(|coding| coding.label == REACTION) {
+        let known = case.reactions.iter().find(|(_, reaction)| is_same(coding, &reaction.words, &reaction.concept));
+        let key = known.map_or_else(|| next_key(case.reactions.keys().last()), |(key, _)| key.clone());
+        let new =
+            CaseReaction { words: coding.text.clone(), concept: coding.concept.clone(), ..CaseReaction::default() };
+        case.reactions.entry(key.clone()).or_insert(new);
+        keys.push(key);
+    }
+    // "She is in hospital now" names no reaction, and is about those that the case has.
+    if keys.is_empty() && !serious.is_empty() {
+        keys.extend(case.reactions.keys().cloned());
+        keys.extend(keys.is_empty().then(|| next_key(None)));
+    }
+    keys.into_iter().for_each(|key| case.reactions.entry(key).or_default().serious.extend(&serious));
+}
+
+fn is_same(coding: &Coding, words: &str, concept: &Option<Concept>) -> bool {
+    match (&coding.concept, concept) {
+        (Some(one), Some(other)) => one.id == other.id,
+        _ => fold(&coding.text) == fold(words),
+    }
+}
+
+/// A key is a time in milliseconds, so that rows keep their order and two devices do not choose the same.
+fn next_key(last: Option<&String>) -> String {
+    let after_last = last.and_then(|key| key.parse::<i64>().ok()?.checked_add(1)).unwrap_or(0);
+    format!("{:013}", after_last.max(Timestamp::now().as_millisecond()))
+}
+
+fn fill(field: &mut String, told: &str) {
+    if field.is_empty() {
+        *field = told.into();
+    }
+}

@@ -1,0 +1,132 @@
+//! What is asked of the catalog.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use schema::{Seq, Time};
+use serde::Serialize;
+use store::SiteReports;
+use uuid::Uuid;
+
+use super::Catalog;
+use super::card::{Card, Query};
+use crate::cases::CaseCard;
+use crate::reports::{Names, Report};
+
+/// A site that has records here, or whose export was imported.
+#[derive(Debug, Default, Serialize)]
+pub struct Site {
+    pub name: String,
+    pub messages: usize,
+    /// When its newest message arrived.
+    pub newest: Option<Time>,
+    /// When it made the newest export that was imported, if that says so.
+    pub exported: Option<Time>,
+}
+
+impl Catalog {
+    /// The messages that have been read, oldest first.
+    pub fn seqs(&self) -> Vec<Seq> {
+        self.messages().map(|(seq, _)| seq).collect()
+    }
+
+    /// Whether a record has been found to repeat another.
+    pub fn is_repeat(&self, seq: Seq) -> bool {
+        self.cards.get(&seq).is_some_and(|card| card.repeat)
+    }
+
+    /// Keeps the records that `query` [finds](Query::finds).
+    pub fn search(&self, seqs: &mut Vec<Seq>, query: &str) {
+        let query = Query::new(query);
+        seqs.retain(|&seq| self.cards.get(&seq).is_some_and(|card| query.finds(seq, card)));
+    }
+
+    /// Who sent a record, as [`sender_key`](super::sender_key) gives it.
+    pub fn sender(&self, seq: Seq) -> Option<&str> {
+        self.cards.get(&seq)?.sender.as_deref().map(String::as_str)
+    }
+
+    /// Puts each record with the first of its sender's, and otherwise keeps the order.
+    pub fn group(&self, seqs: &[Seq]) -> Vec<Vec<Seq>> {
+        let (mut groups, mut places) = (Vec::<Vec<Seq>>::new(), HashMap::new());
+        for &seq in seqs {
+            let place = self.sender(seq).map_or(groups.len(), |sender| *places.entry(sender).or_insert(groups.len()));
+            match groups.get_mut(place) {
+                Some(group) => group.push(seq),
+                None => groups.push(vec![seq]),
+            }
+        }
+        groups
+    }
+
+    pub(crate) fn has(&self, seq: Seq) -> bool {
+        self.cards.contains_key(&seq)
+    }
+
+    pub(crate) fn site(&self, seq: Seq) -> Option<&String> {
+        Some(&self.cards.get(&seq)?.site)
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The record that has this id.
+    pub(crate) fn find(&self, id: Uuid) -> Option<(Seq, &Card)> {
+        let &seq = self.by_id.get(&id)?;
+        Some((seq, self.cards.get(&seq).filter(|card| card.id == id)?))
+    }
+
+    pub(crate) fn messages(&self) -> impl Iterator<Item = (Seq, &Card)> {
+        self.cards.iter().filter(|(_, card)| !card.repeat && card.case.is_none()).map(|(&seq, card)| (seq, card))
+    }
+
+    pub(crate) fn cases(&self) -> impl Iterator<Item = (Seq, &Card, &CaseCard)> {
+        self.cards.iter().filter_map(|(&seq, card)| Some((seq, card, card.case.as_deref()?)))
+    }
+
+    /// Those of a case's messages that are stored, oldest first.
+    pub(crate) fn messages_of(&self, case: &CaseCard) -> Vec<Seq> {
+        case.messages.iter().filter_map(|&id| Some(self.find(id)?.0)).collect()
+    }
+
+    /// The cases that hold a message, or did in an earlier version.
+    pub(crate) fn cases_that_held(&self, message: Uuid) -> Vec<Seq> {
+        self.cases().filter(|(_, _, case)| case.ever_held.contains(&message)).map(|(seq, ..)| seq).collect()
+    }
+
+    /// The reports of one site, or of all.
+    ///
+    /// Each case is a person of its own, since a health worker sends many patients' reports. A message that is in no case
+    /// belongs with its sender's newest case, or else with its sender's other messages.
+    pub(crate) fn reports(&self, site: Option<&str>) -> Vec<Report<'_>> {
+        let (mut reports, mut in_cases, mut people) = (Vec::new(), HashSet::new(), HashMap::new());
+        for (seq, card, case) in self.cases() {
+            let messages = self.messages_of(case);
+            in_cases.extend(messages.iter().copied());
+            people.extend(messages.iter().filter_map(|&message| Some((self.sender(message)?, seq))));
+            // A case that headquarters made is a report of the site, and the day, of its first message.
+            let first = messages.first().map_or(card, |first| &self.cards[first]);
+            let report = |facts| Report { facts, time: first.time(), site: &first.site, person: seq, messages };
+            reports.extend(card.facts.as_ref().map(report));
+        }
+        for (seq, card) in self.messages().filter(|(seq, _)| !in_cases.contains(seq)) {
+            let Some(facts) = &card.facts else { continue };
+            let person = card.sender.as_ref().map_or(seq, |sender| *people.entry(sender).or_insert(seq));
+            reports.push(Report { facts, time: card.time(), site: &card.site, person, messages: vec![seq] });
+        }
+        reports.retain(|report| site.is_none_or(|site| report.site == site));
+        reports
+    }
+
+    /// Every site, by name.
+    pub fn sites(&self, exported: &SiteReports) -> Vec<Site> {
+        let mut sites = BTreeMap::<&str, Site>::new();
+        for (_, card) in self.messages().filter(|(_, card)| !card.id.is_nil()) {
+            let site = sites.entry(&card.site).or_default();
+            site.messages += 1;
+            site.newest = site.newest.into_iter().chain([card.time()]).max_by_key(|time| time.time);
+        }
+        exported.iter().for_each(|(name, &time)| sites.entry(name).or_default().exported = Some(time));
+        sites.into_iter().map(|(name, site)| Site { name: name.into(), ..site }).collect()
+    }
+}

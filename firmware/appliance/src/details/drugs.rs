@@ -1,0 +1,110 @@
+//! A drug's dose, lot and purpose, and whether it was stopped.
+
+use schema::{Action, Coding, DISEASE, DRUG, Record};
+
+use super::{Token, tokens};
+
+const UNITS: [&str; 9] = ["mg", "g", "mcg", "ug", "ml", "iu", "ui", "miligramos", "milligrams"];
+const LOT: [&str; 3] = ["lot", "lote", "batch"];
+const BEFORE_LOT_NUMBER: [&str; 10] = ["no", "nº", "n", "nro", "num", "number", "numero", "is", "was", "es"];
+const STOPPED: [&str; 9] =
+    ["stopped", "quit", "discontinued", "suspendi", "suspendio", "suspendieron", "deje", "dejo", "suspendimos"];
+const NEGATORS: [&str; 6] = ["not", "never", "t", "no", "nunca", "if"];
+const FOR: [&str; 3] = ["for", "para", "por"];
+
+/// The words that may stand between a verb or a preposition and its noun.
+const LINKS: [&str; 16] =
+    ["the", "my", "his", "her", "taking", "of", "at", "el", "la", "los", "las", "mi", "su", "de", "tomar", "a"];
+
+/// What a message says of one drug.
+#[derive(Debug, Default, PartialEq)]
+pub struct DrugDetails {
+    pub dose: String,
+    pub lot: String,
+    pub indication: String,
+    pub action: Option<Action>,
+}
+
+/// Each drug of `codings`, with its details.
+pub fn drugs<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, DrugDetails)> {
+    let words = tokens(&record.message.text);
+    let details = |(drug, lot): (&'a Coding, String)| {
+        let Some((start, end)) = drug.place else { return (drug, DrugDetails { lot, ..DrugDetails::default() }) };
+        let (before, rest) = words.split_at(words.partition_point(|word| word.start < start));
+        let (inside, after) = rest.split_at(rest.partition_point(|word| word.start < end));
+        let after = &after[..after.iter().position(|word| word.begins_sentence).unwrap_or(after.len())];
+        let (dose, rest) = match dose(after) {
+            Some((dose, length)) => (dose, &after[length..]),
+            None => ((0..inside.len()).find_map(|from| Some(dose(&inside[from..])?.0)).unwrap_or_default(), after),
+        };
+        let action = is_stopped(before).then_some(Action::Withdrawn);
+        (drug, DrugDetails { dose, lot, indication: indication(rest, codings).unwrap_or_default(), action })
+    };
+    lots(record, codings).into_iter().map(details).collect()
+}
+
+/// Each drug of `codings`, with its lot or an empty text. A lot belongs to the only suspect drug, or else to the drug
+/// that stands last before it.
+pub fn lots<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, String)> {
+    let mut drugs: Vec<_> =
+        codings.iter().filter(|coding| coding.label == DRUG).map(|drug| (drug, String::new())).collect();
+    let mut suspects = drugs.iter().enumerate().filter(|(_, (drug, _))| drug.suspect);
+    let first = suspects.next().map(|(index, (drug, _))| (index, *drug));
+    let is_same = |one: &Coding, other: &Coding| one.concept.is_some() && one.concept == other.concept;
+    let only_suspect =
+        first.filter(|(_, first)| suspects.all(|(_, (other, _))| is_same(first, other))).map(|(index, _)| index);
+
+    for (start, lot) in lot_numbers(&record.message.text) {
+        let last_before = drugs.iter().rposition(|(drug, _)| drug.place.is_some_and(|place| place.0 < start));
+        last_before.or(only_suspect).into_iter().for_each(|index| drugs[index].1.clone_from(&lot));
+    }
+    for (_, lot) in lot_numbers(&record.answers.medicine) {
+        only_suspect.into_iter().for_each(|index| drugs[index].1.clone_from(&lot));
+    }
+    drugs
+}
+
+/// Each lot number, and where the word "lot" stands before it.
+fn lot_numbers(text: &str) -> Vec<(usize, String)> {
+    let lower = text.to_ascii_lowercase();
+    if !LOT.iter().any(|word| lower.contains(word)) {
+        return Vec::new();
+    }
+    let words = tokens(text);
+    let number_after = |index: usize| {
+        // "I slept a lot 10 hours" has no lot.
+        let is_much = index > 0 && words[index].is(&["lot"]) && words[index - 1].is(&["a", "whole", "awful"]);
+        let number = words[index + 1..].iter().take(3).find(|word| !word.is(&BEFORE_LOT_NUMBER))?;
+        let is_number = number.text.len() >= 3 && number.text.contains(|character: char| character.is_ascii_digit());
+        (is_number && !is_much).then(|| (words[index].start, number.text.into()))
+    };
+    (0..words.len()).filter(|&index| words[index].is(&LOT)).filter_map(number_after).collect()
+}
+
+/// The dose with which `words` begin, and how many of them it takes.
+fn dose(words: &[Token<'_>]) -> Option<(String, usize)> {
+    let skipped = usize::from(words.first()?.is(&LINKS));
+    let amount = words.get(skipped)?;
+    let is_unit = |unit: &str| unit.split('/').next().is_some_and(|unit| UNITS.contains(&unit));
+    match amount.amount()? {
+        (_, "") => words
+            .get(skipped + 1)
+            .filter(|unit| is_unit(&unit.folded))
+            .map(|unit| (format!("{} {}", amount.text, unit.text), skipped + 2)),
+        (_, unit) => is_unit(unit).then(|| (amount.text.into(), skipped + 1)),
+    }
+}
+
+/// The disease in "for my tuberculosis", if `words` begin so.
+fn indication(words: &[Token<'_>], codings: &[Coding]) -> Option<String> {
+    let (_, rest) = words.split_first().filter(|(first, _)| first.is(&FOR))?;
+    let starts: Vec<_> = rest.iter().take(1 + usize::from(rest.first()?.is(&LINKS))).map(|word| word.start).collect();
+    let follows = |coding: &&Coding| coding.place.is_some_and(|(start, _)| starts.contains(&start));
+    Some(codings.iter().filter(|coding| coding.label == DISEASE).find(follows)?.text.clone())
+}
+
+/// Whether `before` ends as "I stopped taking the" does.
+fn is_stopped(before: &[Token<'_>]) -> bool {
+    let mut words = before.iter().rev().skip_while(|word| word.is(&LINKS));
+    words.next().is_some_and(|verb| verb.is(&STOPPED)) && !words.take(2).any(|word| word.is(&NEGATORS))
+}
