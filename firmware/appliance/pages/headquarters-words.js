@@ -6,7 +6,7 @@ export const HEADQUARTERS_WORDS = {
   allSites: ["All sites", "Todos los centros"],
   numberAtSite: ["{0}, where it is #{1}", "{0}, donde es el #{1}"],
   madeElsewhere: ["imported", "importado"],
-  lastExport: ["Last reported", "Último envío"],
+  lastReported: ["Last import with news", "Última importación con novedades"],
   newestMessage: ["Newest message", "Mensaje más reciente"],
 
   import: ["Import", "Importar"],

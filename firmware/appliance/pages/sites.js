@@ -23,11 +23,11 @@ export function siteChooser(chosen, choose) {
 
 /** When each site last reported, the longest silent first. */
 export function sitesTable(sites, ownName) {
-  const lastHeard = ({ exported, newest }) => (exported ?? newest)?.time ?? "";
-  const others = sites.filter(({ name, exported }) => name !== ownName || exported).sort((a, b) => lastHeard(a).localeCompare(lastHeard(b)));
-  const row = ({ name, messages, newest, exported }) =>
-    h("tr", {}, h("th", { scope: "row" }, name), [exported, newest].map((time) => h("td", {}, time ? when(time) : "—")), h("td.number", {}, messages));
-  const head = ["site", "lastExport", "newestMessage", "field:messages"].map((key, index) => h(index === 3 ? "th.number" : "th", { scope: "col" }, t(key)));
+  const lastHeard = ({ imported, newest }) => (newest ?? imported)?.time ?? "";
+  const others = sites.filter(({ name, imported }) => name !== ownName || imported).sort((a, b) => lastHeard(a).localeCompare(lastHeard(b)));
+  const row = ({ name, messages, newest, imported }) =>
+    h("tr", {}, h("th", { scope: "row" }, name), [imported, newest].map((time) => h("td", {}, time ? when(time) : "—")), h("td.number", {}, messages));
+  const head = ["site", "lastReported", "newestMessage", "field:messages"].map((key, index) => h(index === 3 ? "th.number" : "th", { scope: "col" }, t(key)));
   const table = h("table.rows", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, others.map(row)));
   return others.length > 0 && h("section.card.sites", {}, h("h2", {}, t("sites")), table);
 }

@@ -48,6 +48,12 @@ impl Coder {
         for coding in &mut codings {
             coding.concept = self.link(&coding.label, &coding.text).or(coding.concept.take());
         }
+        // "The pills" are the drug that the message or its answer names, if there is one.
+        let is_generic =
+            |coding: &Coding| coding.label == DRUG && coding.concept.is_none() && self.is_generic(&coding.text);
+        if codings.iter().any(|coding| coding.suspect && !is_generic(coding)) {
+            codings.retain(|coding| !is_generic(coding));
+        }
         for chosen in &record.codes {
             match codings.iter_mut().find(|coding| coding.has_words_of(chosen)) {
                 Some(coding) => coding.clone_from(chosen),
@@ -62,6 +68,11 @@ impl Coder {
     pub(crate) fn link(&self, label: &str, words: &str) -> Option<Concept> {
         let (terminology, mut linked) = (self.terminology()?, self.linked.borrow_mut());
         linked.entry((label.into(), words.into())).or_insert_with(|| terminology.link(label, words)).clone()
+    }
+
+    /// Whether a drug's words are no more than "my pills".
+    pub(crate) fn is_generic(&self, words: &str) -> bool {
+        self.terminology().is_some_and(|terminology| terminology.is_generic(DRUG, words))
     }
 
     pub(crate) fn ingredients(&self, drug: &Concept) -> Vec<Concept> {

@@ -2,6 +2,8 @@
 
 mod drugs;
 mod patient;
+#[cfg(test)]
+mod tests;
 
 pub use self::drugs::{drugs, lots};
 pub use self::patient::patient;

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::Read;
 
 use anyhow::Result;
-use schema::{ErasedRecord, ExportHeader, Record, Seq};
+use schema::{ErasedRecord, Record, Seq};
 use serde::Serialize;
 use store::{Erasure, Import, SecretKey};
 use uuid::Uuid;
@@ -61,12 +61,13 @@ impl<'a> Importer<'a> {
     pub fn import(&mut self, input: impl Read) -> Result<Imported> {
         let file = ExportFile::read(input, self.identity)?;
         let (mut import, mut outcome) = (self.source.store.import(), Imported::default());
-        self.note_sites(&file.headers, &mut import)?;
         let erased_now = self.erase(&file, &mut import, &mut outcome)?;
 
-        let mut cards = Vec::new();
+        let (mut cards, mut sites_with_news) = (Vec::new(), HashSet::new());
+        sites_with_news.extend(file.headers.into_iter().map(|header| header.site).filter(|_| !erased_now.is_empty()));
         for record in each_once(file.records) {
             let is_erased = |id: &Uuid| self.erased.contains(id) || erased_now.contains(id);
+            let site = record.message.site.clone();
             if record.message.id.is_nil() {
                 outcome.unreadable += 1;
             } else if is_erased(&record.message.id) || cases::ever_held(&record).iter().any(is_erased) {
@@ -74,14 +75,17 @@ impl<'a> Importer<'a> {
             } else if self.catalog.find(record.message.id).is_none() {
                 import.add(&record)?;
                 cards.push(self.catalog.card(&record, self.source.coder));
+                sites_with_news.insert(site);
                 outcome.added += 1;
             } else if self.update(record, &mut import)? {
+                sites_with_news.insert(site);
                 outcome.updated += 1;
             } else {
                 outcome.unchanged += 1;
             }
         }
 
+        self.note_news(sites_with_news, &mut import)?;
         let seqs = import.commit()?;
         self.erased.extend(erased_now);
         seqs.into_iter().zip(cards).for_each(|(seq, card)| self.catalog.insert(seq, card));
@@ -89,14 +93,13 @@ impl<'a> Importer<'a> {
         Ok(outcome)
     }
 
-    fn note_sites(&self, headers: &[ExportHeader], import: &mut Import<'_>) -> Result<()> {
-        let known = self.source.store.site_reports(self.source.key)?;
-        let mut reports = known.clone();
-        for ExportHeader { site, time, .. } in headers {
-            let latest = reports.entry(site.clone()).or_insert(*time);
-            *latest = std::cmp::max_by_key(*latest, *time, |time| time.time);
+    fn note_news(&self, sites: HashSet<String>, import: &mut Import<'_>) -> Result<()> {
+        if sites.is_empty() {
+            return Ok(());
         }
-        if reports == known { Ok(()) } else { import.set_site_reports(&reports) }
+        let (mut reports, now) = (self.source.store.site_reports(self.source.key)?, self.source.store.now());
+        reports.extend(sites.into_iter().map(|site| (site, now)));
+        import.set_site_reports(&reports)
     }
 
     /// Erases what the file's site has erased, and gives the ids that were not known to be erased.

@@ -14,6 +14,7 @@ mod cases;
 mod catalog;
 mod coder;
 mod counts;
+pub mod demo;
 mod details;
 mod drafts;
 pub mod export;

@@ -100,6 +100,7 @@ impl Facts {
                 let ingredients = coder.ingredients(concept).into_iter();
                 self.drugs.extend(ingredients.filter_map(|ingredient| names.add(words, Some(ingredient))));
             }
+            None if coder.is_generic(words) => {}
             None => self.drugs.extend(names.add(words, None)),
         }
         // People also write "unknown" for a lot.

@@ -150,7 +150,7 @@ impl Engine {
             signs.append(&mut more);
         }
         rules::raise_signs(&mut screening, signs);
-        self.site_terms.mark(&mut screening, text, &scores.words, self.manifest());
+        self.site_terms.mark(&mut screening, text, &scores.words, &passage, self.manifest());
         rules::settle_denials(&mut screening, &passage, self.manifest());
         rules::link_concepts(&mut screening, self.terminology());
         rules::name_serious_outcomes(&mut screening);

@@ -5,7 +5,7 @@ mod parse;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use lexicon::{plain_word, plain_words};
+use lexicon::{Denial, Passage, plain_word, plain_words};
 use schema::{Concept, SUSPECT, Screening, Span};
 use shared::manifest::Manifest;
 use shared::words::Word;
@@ -44,7 +44,14 @@ impl SiteTerms {
     }
 
     /// Gives each term in a message a span, in place of those of its label that overlap it.
-    pub fn mark(&self, screening: &mut Screening, text: &str, words: &[Word], manifest: &Manifest<'_>) {
+    pub fn mark(
+        &self,
+        screening: &mut Screening,
+        text: &str,
+        words: &[Word],
+        passage: &Passage,
+        manifest: &Manifest<'_>,
+    ) {
         if self.0.is_empty() {
             return;
         }
@@ -58,7 +65,8 @@ impl SiteTerms {
                 Some(span) => span.attributes.clone(),
                 None => missed_attributes(screening, label, manifest),
             };
-            let negated = replaced.first().is_some_and(|span| span.negated);
+            let is_denied = || passage.denial(start.code_point..end.code_point) == Some(Denial::Plain);
+            let negated = replaced.iter().any(|span| span.negated) || is_denied();
             let (label, text) = (label.clone(), text[start.byte.0..end.byte.0].into());
             screening.spans.push(Span {
                 label,

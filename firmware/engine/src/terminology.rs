@@ -18,6 +18,11 @@ impl Terminology<'_> {
         self.site.link(label, text).cloned().or_else(|| self.concepts.link(label, text).map(owned))
     }
 
+    /// Whether `text` has nothing but words such as "my" and "pills", and so names nothing of this label.
+    pub fn is_generic(self, label: &str, text: &str) -> bool {
+        self.concepts.is_generic(label, text)
+    }
+
     /// The concept of a label that has this code.
     pub fn with_code(self, label: &str, code: &str) -> Option<Concept> {
         self.concepts.with_code(label, code).map(owned)

@@ -94,6 +94,12 @@ impl<'a> Concepts<'a> {
         })?
     }
 
+    /// Whether `text` has nothing but words such as "my" and "pills", and so names nothing of this label.
+    pub fn is_generic(&self, label: &str, text: &str) -> bool {
+        let wording = self.terminology(label).and_then(|own| Wording::new(text, own.glossary));
+        wording.is_some_and(|wording| wording.words().iter().all(|word| word.weight < Weight::Detail))
+    }
+
     /// Each label's terminology, as the section holds it.
     pub fn stored(&self) -> impl Iterator<Item = StoredTerminology<'a>> {
         self.0.iter().map(|terminology| terminology.stored)

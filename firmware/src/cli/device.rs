@@ -1,6 +1,7 @@
 //! The appliance's commands.
 
 mod data;
+mod demo;
 mod export;
 mod import;
 mod init;
@@ -26,6 +27,7 @@ pub enum Device {
     Export(export::Export),
     Import(import::Import),
     Signals(signals::Signals),
+    Demo(demo::Demo),
     Rescue(rescue::Rescue),
     Update(update::Update),
     Rollback(update::Rollback),
@@ -43,6 +45,7 @@ impl Device {
             Self::Export(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Signals(command) => command.run(),
+            Self::Demo(command) => command.run(),
             Self::Rescue(command) => command.run(),
             Self::Update(command) => command.run(),
             Self::Rollback(command) => command.run(),

@@ -14,7 +14,7 @@ use crate::{SecretKey, entries, files, salvage, space};
 /// An empty folder that an import holds locked.
 const LOCK: &str = "import-lock";
 
-/// When each site last made an export that was imported.
+/// When an import last brought news of each site.
 pub type SiteReports = BTreeMap<String, Time>;
 
 /// Changes that are encrypted as they are gathered, so that intake waits only for the commit.
@@ -62,7 +62,7 @@ impl Store {
         Import { store: self, added, updated, opened, erased, site_reports: None, bytes: 0 }
     }
 
-    /// When each site last made an export that was imported. A salvage forgets this.
+    /// When an import last brought news of each site. A salvage forgets this.
     pub fn site_reports(&self, key: &SecretKey) -> Result<SiteReports> {
         let sealed: Option<Vec<u8>> = self.with(|connection| {
             Ok(connection.query_one("SELECT sealed FROM site_reports", [], |row| row.get(0)).optional()?)
@@ -100,7 +100,7 @@ impl Import<'_> {
         Ok(())
     }
 
-    /// Replaces the times of the sites' last exports.
+    /// Replaces the times of the sites' last news.
     pub fn set_site_reports(&mut self, reports: &SiteReports) -> Result<()> {
         self.site_reports = Some(self.seal(reports)?);
         Ok(())

@@ -9,4 +9,5 @@ mod program;
 mod screen_files;
 mod screen_input;
 mod screen_output;
+mod terms;
 mod toy;

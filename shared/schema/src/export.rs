@@ -72,14 +72,11 @@ pub struct Riders {
     pub cases: Vec<ExportLine>,
 }
 
-/// Where an export comes from.
+/// Where an export comes from. It has no time, so that two exports of the same records are the same.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExportHeader {
     /// The device's site.
     pub site: String,
-    /// When it was made.
-    #[serde(flatten)]
-    pub time: Time,
     /// How many messages it has, so that a file which is cut between two lines can be told from a whole one.
     pub messages: usize,
 }

@@ -19,8 +19,8 @@ pub struct Site {
     pub messages: usize,
     /// When its newest message arrived.
     pub newest: Option<Time>,
-    /// When it made the newest export that was imported, if that says so.
-    pub exported: Option<Time>,
+    /// When an import last brought news of it.
+    pub imported: Option<Time>,
 }
 
 impl Catalog {
@@ -119,14 +119,14 @@ impl Catalog {
     }
 
     /// Every site, by name.
-    pub fn sites(&self, exported: &SiteReports) -> Vec<Site> {
+    pub fn sites(&self, imported: &SiteReports) -> Vec<Site> {
         let mut sites = BTreeMap::<&str, Site>::new();
         for (_, card) in self.messages().filter(|(_, card)| !card.id.is_nil()) {
             let site = sites.entry(&card.site).or_default();
             site.messages += 1;
             site.newest = site.newest.into_iter().chain([card.time()]).max_by_key(|time| time.time);
         }
-        exported.iter().for_each(|(name, &time)| sites.entry(name).or_default().exported = Some(time));
+        imported.iter().for_each(|(name, &time)| sites.entry(name).or_default().imported = Some(time));
         sites.into_iter().map(|(name, site)| Site { name: name.into(), ..site }).collect()
     }
 }

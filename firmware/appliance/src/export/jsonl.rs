@@ -16,7 +16,7 @@ pub fn write(source: Source<'_>, contents: &Contents, site: &str, out: &mut dyn 
     let erasures = store.erasures(key, u32::MAX)?.into_iter().rev();
     let erased: Vec<_> =
         erasures.filter_map(|it| it.id.map(ErasedRecord::Id).or(it.seq.map(ErasedRecord::Seq))).collect();
-    let mut header = Some(ExportHeader { site: site.into(), time: store.now(), messages: messages.len() });
+    let mut header = Some(ExportHeader { site: site.into(), messages: messages.len() });
 
     let mut cases_by_line = BTreeMap::<Option<Seq>, Vec<Seq>>::new();
     for &(case, first_message) in cases {

@@ -79,8 +79,8 @@ pub async fn signals(
 
 pub async fn sites(State(server): Shared, staff: Staff) -> Result<Json<Vec<Site>>, Error> {
     let sites = server.staff.run(move |appliance| {
-        let exported = appliance.store.site_reports(&staff.unlocked.key)?;
-        Ok(staff.unlocked.whole_catalog(&appliance.store, &appliance.coder())?.sites(&exported))
+        let imported = appliance.store.site_reports(&staff.unlocked.key)?;
+        Ok(staff.unlocked.whole_catalog(&appliance.store, &appliance.coder())?.sites(&imported))
     });
     sites.await.map(Json)
 }

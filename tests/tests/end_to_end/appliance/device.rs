@@ -141,7 +141,7 @@ impl Device {
     }
 
     pub fn texts(&self) -> Vec<String> {
-        self.export().iter().map(|record| record["text"].as_str().unwrap().into()).collect()
+        self.export().iter().filter_map(|line| Some(line["text"].as_str()?.into())).collect()
     }
 
     /// Starts a server, and does not wait for it.

@@ -48,7 +48,7 @@ fn a_stale_edit_is_refused_and_an_erased_record_is_gone() {
 
     staff.send("DELETE", "/v1/messages/1?revision=2", json!({})).ok();
     assert_eq!(staff.get("/v1/messages/1").status, 404);
-    assert!(staff.queue("q=zoloft").is_empty() && device.export().is_empty());
+    assert!(staff.queue("q=zoloft").is_empty() && device.export().iter().all(|line| line["text"].is_null()));
 }
 
 #[test]

@@ -56,7 +56,9 @@ pub fn visit_each_screen(browser: &Browser, languages: [&[&str]; 2], mut look: i
             visit_kiosk_failure(browser, report, &mut look);
             go("/staff");
             visit_staff_views(browser, &mut look);
-            visit_staff_troubles(browser, &device, &server.client.signed_in("Bo", PASSPHRASE), &mut look);
+            let colleague = server.client.signed_in("Bo", PASSPHRASE);
+            colleague.erase(colleague.get("/v1/cases").ok()["cases"][0]["seq"].as_i64().unwrap(), "").ok();
+            visit_staff_troubles(browser, &device, &colleague, &mut look);
         }
     }
 }
@@ -108,6 +110,13 @@ fn visit_staff_views(browser: &Browser, look: &mut impl FnMut(&str)) {
         ("dialog button", "body:not(:has(dialog))", ""),
         ("nav [data-value=queue]", ".item", "queue"),
         (".item[data-value='1']", ".item[aria-current=true]", "review"),
+        (".recode", ".choice", "codes"),
+        (".make-case", ".case-form", "case"),
+        ("nav [data-value=cases]", ".cases .item", "cases"),
+        ("nav [data-value=signals]", ".pairs", ""),
+        (".pairs th button", ".details", "signals"),
+        ("nav [data-value=queue]", ".item", ""),
+        (".item[data-value='1']", ".open-case", ""),
         (".erase", "dialog", "erase"),
         ("dialog button", "body:not(:has(dialog))", ""),
     ] {

@@ -1,0 +1,173 @@
+//! Signals at headquarters, and the summaries that make them quick in a large store.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use end_to_end::{stdout, tamiz};
+use serde_json::{Value, json};
+use store::{Keyring, Part, Store};
+
+use super::device::{Device, PASSPHRASE};
+use super::import::many_like;
+
+const PLANTED: [&str; 6] = [
+    "Since starting INH my eyes are yellow",
+    "La isoniacida me puso la piel amarilla",
+    "Jaundice after 5 weeks of isoniazid",
+    "Tengo ictericia por el RHZE",
+    "Rifinah has given my husband yellow skin",
+    "Desde que toma Cemidon tiene los ojos amarillos",
+];
+
+#[rustfmt::skip]
+const DRUGS: [&str; 12] = [
+    "metformin", "ibuprofen", "amoxicillin", "lisinopril", "Zoloft", "omeprazole",
+    "efavirenz", "atorvastatin", "naproxen", "tramadol", "ciprofloxacin", "prednisone",
+];
+const REACTIONS: [&str; 8] =
+    ["nausea", "headaches", "diarrhea", "dizziness", "itching", "insomnia", "heartburn", "constipation"];
+
+#[test]
+fn six_reports_under_different_names_at_three_sites_rank_first_and_one_persons_many_do_not() {
+    let (headquarters, mut random) = (Device::new(), fastrand::Rng::with_seed(5));
+    for (index, name) in ["a", "b", "c"].into_iter().enumerate() {
+        let site = Device::reporting_to(&headquarters, name);
+        let server = site.serve();
+        let post = |text: &str, sender: String| _ = server.client.post(json!({"text": text, "sender": sender})).ok();
+        for number in 0..60 {
+            let [drug, reaction] = [&DRUGS[..], &REACTIONS].map(|names| random.choice(names).unwrap());
+            post(&format!("{drug} gives me {reaction}"), format!("+1202555{index}{number:03}"));
+        }
+        PLANTED.iter().skip(index).step_by(3).for_each(|text| post(text, text.len().to_string() + name));
+        for spelling in ["+44 7700 900123", "00447700900123", "+447700900123"] {
+            post("Warfarin gives me hair loss, lot W-100", spelling.into());
+        }
+        post(&format!("Fever after the flu vaccine, lot {}", ["fv 9", "FV-201", "fv201"][index]), name.into());
+        site.export_encrypted_to(&headquarters, name);
+    }
+    headquarters.import("a b c");
+    let rows = headquarters.signals();
+    assert_eq!(rows[0][..4], ["isoniazid", "jaundice", "6", "3"]);
+    assert_eq!(rows.iter().find(|row| row[0] == "warfarin").unwrap()[2], "1");
+    let bounds: Vec<f64> = rows.iter().map(|row| row[7].parse().unwrap()).collect();
+    assert!(bounds.is_sorted_by(|one, other| one >= other) && bounds[0] > 0.0 && bounds[rows.len() - 1] < 0.0);
+    assert!(rows.iter().filter(|row| row[11] == "true").all(|row| row[2].parse::<u32>().unwrap() >= 3));
+
+    let server = headquarters.serve();
+    let staff = server.client.staff();
+    let page = staff.get("/v1/signals?lang=es&q=ICTERICIA+isonia").ok();
+    let (signal, cluster) = (&page["signals"][0], &page["clusters"][0]);
+    assert_eq!(
+        json!([page["pairs"], signal["marked"], signal["counts"][11], signal["sites"]]),
+        json!([1, true, 6, [["a", 2], ["b", 2], ["c", 2]]])
+    );
+    assert_eq!(
+        json!([page["lots"], cluster["lot"], cluster["reports"], cluster["reactions"][0][0]["name"]]),
+        json!([1, "FV201", 2, "fiebre"])
+    );
+    let found = ["drug=DB00951&reaction=SYMP:0000539", "drug=DB00951&site=b", "lot=FV201", "site=c&q=warfarin"];
+    assert_eq!(found.map(|query| staff.queue(query).len()), [6, 2, 2, 3]);
+    assert_eq!(staff.get("/v1/signals?site=a&q=jaundice+isoniazid").ok()["signals"][0]["reports"], 2);
+}
+
+#[test]
+fn the_made_up_exports_show_a_signal_and_a_lot() {
+    let headquarters = Device::new();
+    let files = stdout(tamiz().arg("demo").arg(headquarters.path("made-up")));
+    headquarters.import(&files.trim().replace('\n', " "));
+    let shown = stdout(&mut headquarters.unlocking("signals"));
+    let first = Vec::from_iter(shown.lines().nth(1).unwrap().split_whitespace().take(3));
+    assert!(
+        first == ["*", "isoniazid", "jaundice"] && shown.contains("MV2207") && shown.contains("not a finding"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_summary_spares_the_records_from_being_read_and_goes_with_an_erasure_or_another_terminology() {
+    let (site, headquarters) = (Device::new(), Device::new());
+    site.serve().client.post(json!({"text": "Zoloft gives me nausea"})).ok();
+    let export = many_like(&site.export()[0], 600, |index, line| line["sender"] = format!("person{index}x").into());
+    headquarters.write("export", export);
+    headquarters.import("export");
+    let key = Keyring::load(&headquarters.path("data")).unwrap().unlock("Ana", &PASSPHRASE.into()).unwrap();
+    let summary = || Store::open(&headquarters.path("data")).unwrap().summary(&key, Part::of(1));
+    let tells_of = |words: &str| summary().is_some_and(|bytes| String::from_utf8_lossy(&bytes).contains(words));
+    let file = headquarters.bytes("data/summaries/00000.age");
+    assert!(tells_of("person7x") && !String::from_utf8_lossy(&file).contains("person"));
+
+    let server = headquarters.serve();
+    let staff = server.client.staff();
+    staff.edit(3, json!({"verdict": "no"}));
+    // Reading the records again would have written it anew.
+    assert!(headquarters.signals()[0][2] == "599" && headquarters.bytes("data/summaries/00000.age") == file);
+    staff.erase(8, "").ok();
+    assert!(summary().is_none() && staff.queue("q=person7x").is_empty());
+    assert!(tells_of("person6x") && !tells_of("person7x"));
+
+    headquarters.write("data/terms.txt", "[drug: isoniazid]\nZoloft");
+    assert_eq!(headquarters.signals()[0][..3], ["isoniazid", "nausea", "598"]);
+    headquarters.write("data/summaries/00000.age", &file[..file.len() / 2]);
+    assert_eq!(headquarters.signals()[0][2], "598");
+}
+
+/// Each record has a sender of its own, and one in two has been reviewed.
+fn write_encrypted_exports(headquarters: &Device, sites: usize, records: usize) -> String {
+    let site = Device::new();
+    let server = site.serve();
+    let (staff, mut random) = (server.client.staff(), fastrand::Rng::with_seed(7));
+    for (seq, (drug, reaction)) in (1..).zip(DRUGS.iter().flat_map(|drug| REACTIONS.map(|reaction| (drug, reaction)))) {
+        let text = format!(
+            "Since I started taking {drug} last week I have had {reaction} every morning, and it is getting worse."
+        );
+        server.client.post(json!({"text": text})).ok();
+        if seq % 2 == 0 {
+            staff.edit(seq, json!({"verdict": "yes", "state": "closed", "note": "Rang the patient."}));
+        }
+    }
+    let (kinds, keyring) = (site.export(), Keyring::load(&headquarters.path("data")).unwrap());
+    let write = |site: usize| {
+        let mut file = keyring.recovery_key().seal_stream(Vec::new()).unwrap();
+        for index in 0..records {
+            let change = |_, line: &mut Value| {
+                (line["site"], line["seq"]) = (json!(format!("Site {site}")), json!(index + 1));
+                line["sender"] = format!("+34{site:03}{index:06}").into();
+            };
+            file.write_all(many_like(random.choice(&kinds).unwrap(), 1, change).as_bytes()).unwrap();
+        }
+        headquarters.write(&format!("{site}.age"), file.finish().unwrap());
+        format!("{site}.age")
+    };
+    (0..sites).map(write).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+#[ignore = "make check-import"]
+fn fifty_sites_are_imported_and_their_signals_shown() {
+    let headquarters = Device::new();
+    let files = write_encrypted_exports(&headquarters, 50, 2_000);
+    for step in ["import", "import again"] {
+        let import = headquarters.unlocking(&format!("import --identity recovery.key {files}"));
+        let mut timed = Command::new("time");
+        timed.args(["-f", &format!("{step}: %U s + %S s of processor time, %M kB")]).arg(import.get_program());
+        assert!(
+            timed
+                .args(import.get_args())
+                .current_dir(headquarters.path(""))
+                .stdout(Stdio::null())
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    let server = headquarters.serve();
+    server.client.get("/healthz").ok();
+    let staff = server.client.staff();
+    for step in ["signals, first after signing in", "signals again"] {
+        let (start, before) = (Instant::now(), server.process.processor_time());
+        assert_eq!(staff.get("/v1/signals").ok()["people"], 100_000);
+        let (time, used) = (start.elapsed(), server.process.processor_time() - before);
+        println!("{step}: {time:.2?}, {used:.2?} of processor time, {} MB", server.process.peak_megabytes());
+    }
+}
