@@ -145,13 +145,13 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
   const saveAndNext = h("button.next", { name: "then", value: "next", title: t("nextKeys"), "aria-keyshortcuts": "Control+Enter" }, t("saveAndNext"));
   const element = form(".review", save, [
     marks.element,
-    codes.element,
     h("div.decide", {}, [
       group("verdict", ["yes", "no", "unsure"].map(radio("verdict"))),
       group("state", STATES.map(radio("state"))),
       group("raise", RAISES.map(raise)),
     ]),
     field(t("note"), note),
+    codes.element,
     h("div.save-bar", { onclick: ignoreSecondTap }, h("div.actions", {}, h("button.primary", {}, t("save")), saveAndNext, discard), outcome),
   ]);
 
