@@ -48,9 +48,9 @@ setup: $(if $(filter cu130,$(WHEEL)),,$(TORCH_VENV)/installed) | $(PYTHON) ## In
 setup-peers: | $(PYTHON) ## Install the Python tools that Tamiz is compared with, and the linters
 	$(call install,$(PEERS))
 
-setup-programs: ## Install the browser, the SMS daemon and the tracer that the tests drive
-	@{ command -v chromium && command -v chromedriver && command -v gammu-smsd && command -v strace; } >/dev/null || \
-	{ $(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends chromium chromium-driver gammu-smsd strace; }
+setup-programs: ## Install the browser, the SMS daemon, the tracer and xmllint, which the tests drive
+	@{ command -v chromium && command -v chromedriver && command -v gammu-smsd && command -v strace && command -v xmllint; } >/dev/null || \
+	{ $(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends chromium chromium-driver gammu-smsd strace libxml2-utils; }
 
 setup-node: ## Install ESLint, and axe-core for the pages' tests
 	@command -v npm >/dev/null || \

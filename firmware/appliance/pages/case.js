@@ -7,6 +7,7 @@ import { caseBadges } from "./case-labels.js";
 import { drawSheet } from "./case-sheet.js";
 import { button, fill, form, h, update } from "./dom.js";
 import { draftOf, setDraft } from "./drafts.js";
+import { faultNotice } from "./e2b-faults.js";
 import { changesSince } from "./edits.js";
 import { historyOf, summary } from "./history.js";
 import { confirmFirst, explain, tell, when } from "./labels.js";
@@ -23,6 +24,7 @@ export function caseView({ overview, refresh, goTo, goToRecord }, seq) {
   const path = `/v1/cases/${seq}`;
   const [standing, messages, tools, history] = [h("div.badges"), h("div.list"), h("div.actions"), h("div")];
   const [outcome, sheet] = [h("p.outcome", { role: "status" }), h("div.sheet", { "aria-hidden": true })];
+  const e2bFaults = h("div");
   let [stored, isSaving] = [null, false];
 
   const unsaved = () => draftOf(seq)?.case ?? {};
@@ -62,6 +64,7 @@ export function caseView({ overview, refresh, goTo, goToRecord }, seq) {
     const hasLostField = stored && Object.keys(stored.case).some((path) => !(path in latest.case));
     stored = latest;
     update(standing, caseBadges(stored), stored.damaged && h("span.badge.unscreened", {}, t("damaged")));
+    update(e2bFaults, faultNotice(stored.e2b_faults));
     update(history, historyOf(stored));
     update(tools, [
       stored.due ? button(".mark-sent", t("markSent"), () => save({ sent: true })) : button(".plain", t("notSentAfterAll"), () => save({ sent: false })),
@@ -133,7 +136,7 @@ export function caseView({ overview, refresh, goTo, goToRecord }, seq) {
       return tell(t("caseErased", seq));
     }
     if (!isFirst) return;
-    fill(body, form(".case-edit", () => save(), fields.element, bar), tools, messages, history);
+    fill(body, form(".case-edit", () => save(), fields.element, bar), e2bFaults, tools, messages, history);
     sayProgress();
   });
   return { element: h("div.page.case", {}, title, body, sheet), refresh: () => load([overview().stamp, overview().now.time.slice(0, 13)].join()) };

@@ -7,7 +7,7 @@ import { importCard } from "./import.js";
 import { confirmFirst } from "./labels.js";
 import { t } from "./staff-words.js";
 
-export function deviceView({ overview, refresh }) {
+export function deviceView({ overview, refresh, goToCase }) {
   const inUse = h("p.in-use", { role: "status" });
   const change = (path, bundle) => call("POST", path, bundle).then(refresh);
   async function askToRollBack() {
@@ -27,5 +27,5 @@ export function deviceView({ overview, refresh }) {
     h("div.actions", {}, h("button.primary", {}, t("install")), rollBack),
   ]);
   draw();
-  return { element: h("div.page", {}, h("h1", {}, t("device")), exportCard(), importCard(refresh), model), refresh: draw };
+  return { element: h("div.page", {}, h("h1", {}, t("device")), exportCard(goToCase), importCard(refresh), model), refresh: draw };
 }

@@ -59,6 +59,7 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/notices/{id}", delete(admin::acknowledge))
         .route("/v1/clock", post(clock::set_or_vouch))
         .route("/v1/export", get(transfer::export))
+        .route("/v1/export/e2b", get(transfer::preview_e2b))
         .route("/v1/import", post(transfer::import))
         .route("/v1/model", post(admin::update))
         .route("/v1/model/rollback", get(admin::plan_rollback).post(admin::roll_back))

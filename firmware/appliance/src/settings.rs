@@ -1,5 +1,6 @@
 //! What a site sets: `tamiz.toml`, its own danger signs and its own terms. They lie in the data folder, which no update touches.
 
+mod e2b;
 mod wrong_lines;
 
 use std::fs;
@@ -9,6 +10,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use engine::{DangerSigns, Engine};
 use serde::{Deserialize, Serialize};
+
+pub use self::e2b::{E2bSettings, SenderType};
 
 pub const FILE: &str = "tamiz.toml";
 const SIGNS_FILE: &str = "danger-signs.txt";
@@ -31,6 +34,7 @@ pub struct Settings {
     pub alert: AlertSettings,
     pub sms: SmsSettings,
     pub cases: CaseSettings,
+    pub e2b: E2bSettings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -81,6 +85,7 @@ impl Default for Settings {
             alert: AlertSettings::default(),
             sms: SmsSettings::default(),
             cases: CaseSettings::default(),
+            e2b: E2bSettings::default(),
         }
     }
 }
@@ -146,6 +151,7 @@ impl Settings {
         ensure!(alert.repeat_minutes > 0, "repeat_minutes must be 1 or more");
         ensure!((0.1..=600.0).contains(&sms.settle_seconds), "settle_seconds must be from 0.1 to 600");
         ensure!(cases.serious_days <= 3_650 && cases.other_days <= 3_650, "a case must be due within 3650 days");
+        settings.e2b.check()?;
         Ok(settings)
     }
 

@@ -23,6 +23,7 @@ mod pages;
 mod pictures;
 mod power_cuts;
 mod privacy;
+mod reports;
 mod review;
 mod saving;
 mod screens;

@@ -89,6 +89,12 @@ impl Catalog {
         case.messages.iter().filter_map(|&id| Some(self.find(id)?.0)).collect()
     }
 
+    /// Each case, with the site of its first message. Headquarters can make a case of a site's messages.
+    pub(crate) fn case_sites(&self) -> BTreeMap<Seq, String> {
+        let site = |case| self.site(*self.messages_of(case).first()?);
+        self.cases().map(|(seq, card, case)| (seq, site(case).unwrap_or(&card.site).clone())).collect()
+    }
+
     /// The cases that hold a message, or did in an earlier version.
     pub(crate) fn cases_that_held(&self, message: Uuid) -> Vec<Seq> {
         self.cases().filter(|(_, _, case)| case.ever_held.contains(&message)).map(|(seq, ..)| seq).collect()

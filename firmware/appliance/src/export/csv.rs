@@ -1,14 +1,12 @@
 //! Every message as a row for a spreadsheet.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
 use schema::{Coding, DISEASE, DRUG, Mention, REACTION, Record, SUSPECT, Screening, SpanKind};
-use serde::Serialize;
-use serde_json::{Value, json};
 use tables::CsvWriter;
 
+use super::cells::{cell, concepts};
 use crate::catalog::Source;
 
 /// Excel's cells hold 32,767 UTF-16 units. This leaves room for the apostrophes that keep a text from being a formula.
@@ -73,23 +71,6 @@ fn rows(record: &Record, codings: &[Coding]) -> Vec<Vec<String>> {
         [message.id.to_string(), (part + 1).to_string()].into_iter().chain(cells).collect()
     };
     (0..columns.iter().map(Vec::len).max().unwrap_or(1)).map(row).collect()
-}
-
-/// A cell of the concepts' names, and one of their codes in the same order.
-fn concepts<'a>(codings: impl Iterator<Item = &'a Coding>) -> [String; 2] {
-    let by_code: BTreeMap<_, _> =
-        codings.flat_map(|coding| &coding.concept).map(|concept| (&*concept.id, &*concept.name)).collect();
-    let (codes, names): (Vec<_>, Vec<_>) = by_code.into_iter().unzip();
-    [names.join("; "), codes.join("; ")]
-}
-
-/// A value as JSON spells it, without quotes. `None` gives an empty cell.
-fn cell(value: impl Serialize) -> String {
-    match json!(value) {
-        Value::Null => String::new(),
-        Value::String(text) => text,
-        other => other.to_string(),
-    }
 }
 
 /// Excel would drop a telephone number's leading zeros, and round a long one.

@@ -20,6 +20,7 @@ use crate::appliance::Appliance;
 use crate::cases::{CaseCard, Standing, fields_from};
 use crate::catalog::Source;
 use crate::drafts::Draft;
+use crate::export::e2b::{self, Fault};
 use crate::reports::Named;
 use crate::sessions::Staff;
 use crate::settings::Language;
@@ -37,6 +38,7 @@ pub struct CaseView {
     case: CaseFields,
     #[serde(flatten)]
     standing: Standing,
+    e2b_faults: Vec<Fault>,
     messages: Vec<RecordView>,
     history: Vec<Change>,
     damaged: bool,
@@ -48,6 +50,7 @@ fn view(appliance: &Appliance, staff: &Staff, record: Record) -> Result<Json<Cas
     let card = CaseCard::new(&record, &case.to_case());
     let seqs = staff.unlocked.whole_catalog(&appliance.store, &coder)?.messages_of(&card);
     let messages = appliance.store.records(&staff.unlocked.key, &seqs)?;
+    let e2b_faults = e2b::faults(&record, &coder, &appliance.settings);
     let Record { seq, revision, message, history, .. } = record;
     Ok(Json(CaseView {
         seq,
@@ -56,6 +59,7 @@ fn view(appliance: &Appliance, staff: &Staff, record: Record) -> Result<Json<Cas
         revision,
         case,
         standing: card.standing(appliance.settings.cases, ZonedDateTime::now().date()),
+        e2b_faults,
         messages: messages.into_iter().map(|message| RecordView::new(message, &coder)).collect(),
         history,
         damaged: message.damage.is_some(),

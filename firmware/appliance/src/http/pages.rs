@@ -22,7 +22,8 @@ const ASSETS: &[(&str, &str)] = assets![
     "codes.js", "picker.js", "record-cases.js",
     "cases.js", "case.js", "case-fields.js", "case-form.js", "case-labels.js", "case-sheet.js", "case-words.js",
     "signals.js", "sites.js", "headquarters-words.js",
-    "overview.js", "chart.js", "clock.js", "device.js", "export.js", "import.js"
+    "overview.js", "chart.js", "clock.js", "device.js", "export.js", "import.js",
+    "e2b-faults.js", "report-words.js"
 ];
 
 /// The next person at this screen is not staff.

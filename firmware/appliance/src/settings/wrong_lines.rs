@@ -7,7 +7,7 @@ use toml::Table;
 const LONGEST_VALUE: usize = 64;
 
 /// The tables of the settings, as they stand before a dotted key. No two have a key of the same name.
-const TABLES: [&str; 4] = ["", "danger.", "alert.", "sms."];
+const TABLES: [&str; 6] = ["", "danger.", "alert.", "sms.", "cases.", "e2b."];
 
 /// Gives the settings of `text` that `check` accepts together, with dotted keys, and what is wrong with each other one.
 pub fn remove(file: &str, text: &str, check: impl Fn(&str) -> Result<()>) -> (String, Vec<String>) {

@@ -1,0 +1,59 @@
+//! Takes telephone numbers and e-mail addresses out of a narrative, which begins as a copy of people's messages.
+
+const WITHHELD: &str = "[contact withheld]";
+
+/// A number is the reporter's if it has the last so many digits of theirs, whatever is dialled before those.
+const OWN_DIGITS: usize = 7;
+
+/// The fewest digits after the `+` of an international number.
+const INTERNATIONAL_DIGITS: usize = 9;
+
+/// `text` without e-mail addresses, international numbers and the number in `contact`. Any other number stays, since it
+/// may be a lot, a date or a test's result.
+pub fn withhold(text: &str, contact: &str) -> String {
+    let own = digits(contact);
+    let own = own.len().checked_sub(OWN_DIGITS).map(|start| &own[start..]);
+    let is_telephone = |run: &str| {
+        let digits = digits(run);
+        let is_international = run.starts_with('+') && digits.len() >= INTERNATIONAL_DIGITS;
+        is_international || own.is_some_and(|own| digits.contains(own))
+    };
+    let is_address = |run: &str| run.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
+
+    let text = withhold_runs(text, |character| character.is_alphanumeric() || "@._+-".contains(character), is_address);
+    let in_number = |character: char| character.is_ascii_digit() || " +-‐‑–.()/".contains(character);
+    // A number does not run on into the next sentence.
+    text.split_inclusive(". ").map(|sentence| withhold_runs(sentence, in_number, is_telephone)).collect()
+}
+
+/// Replaces those runs of characters that are contacts, and keeps the punctuation around them.
+fn withhold_runs(text: &str, in_run: impl Fn(char) -> bool, is_contact: impl Fn(&str) -> bool) -> String {
+    let withhold = |piece: &str| {
+        let run = piece.trim_end_matches(|character: char| !in_run(character) || !character.is_alphanumeric());
+        let run = run.trim_start_matches(|character: char| !character.is_alphanumeric() && character != '+');
+        if is_contact(run) { piece.replacen(run, WITHHELD, 1) } else { piece.into() }
+    };
+    text.split_inclusive(|character| !in_run(character)).map(withhold).collect()
+}
+
+fn digits(text: &str) -> String {
+    text.matches(|character: char| character.is_ascii_digit()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contacts_go_however_they_are_written_and_other_numbers_stay() {
+        for (text, expected) in [
+            ("Call 202-555-0114. 3 days now", "Call [contact withheld]. 3 days now"),
+            ("tel:2025550114, o +34 600 000 987", "tel:[contact withheld], o [contact withheld]"),
+            ("(ana.ñ@example.org).", "([contact withheld])."),
+        ] {
+            assert_eq!(withhold(text, "+1 (202) 555 0114"), expected);
+        }
+        let clinical = "2027-01-02: lot 123456789, 300 mg@8h, platelets 150 000 - 400 000, +2 kg 🙂";
+        assert_eq!([withhold(clinical, "+12025550114"), withhold(clinical, "")], [clinical; 2]);
+    }
+}
