@@ -92,7 +92,7 @@ fn a_death_a_pregnancy_a_lot_several_drugs_and_odd_characters_make_a_valid_file_
         "drugs.0.name": "ácido fólico", "drugs.0.role": "concomitant", "drugs.3.role": "suspect",
         "drugs.1.dose": "300 mg al día", "drugs.1.started": "2025", "drugs.1.stopped": "2026-02",
         "drugs.1.indication": "tuberculosis", "drugs.1.action": "withdrawn",
-        "drugs.2.concept": {"id": "DB00339+DB01045", "name": "pyrazinamide + rifampicin"},
+        "drugs.2.concept": {"id": "DB00339+DB01045", "name": "pyrazinamide + rifampin"},
         "reactions.1.words": "ictericia", "reactions.1.onset": "2026-01-31",
     }));
     let odd = "<b>&amp; ]]> \"🤢\" 'ñ'";
@@ -129,8 +129,8 @@ fn a_death_a_pregnancy_a_lot_several_drugs_and_odd_characters_make_a_valid_file_
         (2, "//observation[code/@code='18']/value", &["The patient was pregnant."]),
         (2, "//asQualifiedEntity/code/@nullFlavor", &["UNK"]),
         (2, "//family/@nullFlavor", &["MSK"]),
-        (2, &names, &["isoniazid", "pyrazinamide + rifampicin", "ácido fólico"]),
-        (2, "//ingredientSubstance/name", &["pyrazinamide", "rifampicin"]),
+        (2, &names, &["isoniazid", "pyrazinamide + rifampin", "ácido fólico"]),
+        (2, "//ingredientSubstance/name", &["pyrazinamide", "rifampin"]),
         (2, "//causalityAssessment/value/@code", &["1", "1", "2"]),
         (2, "//substanceAdministration/text", &["300 mg al día"]),
         (2, "//substanceAdministration/effectiveTime/*/@value", &["2025", "202602"]),
@@ -233,10 +233,10 @@ fn a_fresh_folder_is_told_the_lines_to_add_and_they_are_enough() {
     let lines: Vec<_> = refusal.lines().filter(|line| line.trim().starts_with("e2b.")).collect();
     assert_eq!(lines.len(), 3, "{refusal}");
     let settings = clinic.device.read("data/tamiz.toml") + &lines.join("\n");
-    clinic.device.write("data/tamiz.toml", &settings);
+    clinic.device.write("data/tamiz.toml", settings);
     assert_eq!(e2b(&clinic.device, &[]).0.ids().len(), 1);
 
-    clinic.device.write("data/tamiz.toml", settings.replace("\"MX\"", "\"Mexico\""));
+    clinic.device.configure(&SETTINGS.replace("'PE'", "'Peru'"));
     let refusal = failure(&mut clinic.device.unlocking("export --format e2b"));
     assert!(refusal.contains("two capitals") && !refusal.contains("e2b.receiver"), "{refusal}");
 }
