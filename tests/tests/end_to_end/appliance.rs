@@ -27,6 +27,7 @@ mod pages;
 mod pictures;
 mod power_cuts;
 mod privacy;
+mod reports;
 mod review;
 mod roles;
 mod saving;
