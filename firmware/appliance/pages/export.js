@@ -30,10 +30,15 @@ function obstacle({ lines_to_add: lines, unknown, whole, held_back: heldBack }) 
 
 /** Marks each case as sent, unless it is no longer as the file has it. Gives those that it marked, and the others. */
 async function markAsSent(exported) {
-  const { whole } = await call("GET", "/v1/export/e2b?all=true");
-  const revisions = new Map(whole.map(({ seq, revision }) => [seq, revision]));
-  const marked = exported.filter(({ seq, revision }) => revisions.get(seq) === revision);
-  for (const { seq, revision } of marked) await call("PATCH", `/v1/cases/${seq}`, { revision, sent: true });
+  const marked = [];
+  for (const report of exported) {
+    try {
+      await call("PATCH", `/v1/cases/${report.seq}`, { revision: report.revision, sent: true });
+      marked.push(report);
+    } catch (refusal) {
+      if (!["stale", "gone"].includes(refusal.code)) throw refusal;
+    }
+  }
   return [marked, exported.filter((report) => !marked.includes(report))];
 }
 

@@ -39,7 +39,7 @@ export function overviewView({ overview, refresh, goTo, goToRecord, goToCase, go
       tile("free", free == null ? "?" : size(free)),
       tile("clock", when(now), now.time_doubtful && link("clockRight", vouch), link("setClock", () => askForTime(refresh))),
     ]);
-    const erasure = (erasure) => h("li", {}, h("span.quiet", {}, when(erasure), ` · ${erasure.author}`), t("message", erasure.seq));
+    const erasure = (erasure) => h("li", {}, h("span.quiet", {}, when(erasure), ` · ${erasure.author}`), `#${erasure.seq}`);
     update(erased, erasures?.length > 0 && h("section.card", {}, h("h2", {}, t("erasures")), h("ol.history", {}, erasures.map(erasure))));
   }
   function chart(kind, counts, { period, site }) {

@@ -31,7 +31,7 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
   /** The latest revision that the member is known to have read. A change by someone else does not move it. */
   let revision = draftOf(seq)?.revision ?? record.revision;
   let isSaving = false;
-  const isOwn = ({ author }) => author === member;
+  const isOwn = ({ author, imported }) => author === member && !imported;
   const draft = () => draftOf(seq) ?? { revision };
 
   function setRevised(revised) {

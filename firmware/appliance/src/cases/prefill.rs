@@ -56,7 +56,8 @@ fn add_drugs(case: &mut Case, message: &Record, codings: &[Coding]) {
     }
 }
 
-/// A message does not say which of its reactions was the serious one, so each of them is ticked.
+/// A message does not say which of its reactions was the serious one, so each of them is ticked. A reason that has
+/// no reaction gets an empty one, for staff to name.
 fn add_reactions(case: &mut Case, message: &Record, codings: &[Coding]) {
     let reasons = message.message.predicted.iter().flat_map(|screening| &screening.serious_reasons);
     let mut serious: Vec<Seriousness> = reasons.filter_map(|reason| from_value(json!(reason)).ok()).collect();
@@ -69,14 +70,29 @@ fn add_reactions(case: &mut Case, message: &Record, codings: &[Coding]) {
         let new =
             CaseReaction { words: coding.text.clone(), concept: coding.concept.clone(), ..CaseReaction::default() };
         case.reactions.entry(key.clone()).or_insert(new);
-        keys.push(key);
+        keys.extend(Some(key).filter(|key| !keys.contains(key)));
     }
     // "She is in hospital now" names no reaction, and is about those that the case has.
-    if keys.is_empty() && !serious.is_empty() {
+    if keys.is_empty() {
         keys.extend(case.reactions.keys().cloned());
-        keys.extend(keys.is_empty().then(|| next_key(None)));
     }
-    keys.into_iter().for_each(|key| case.reactions.entry(key).or_default().serious.extend(&serious));
+    for reason in serious {
+        let mut ticked = if reason == Seriousness::Death { fatal(case, &keys) } else { keys.clone() };
+        ticked.extend(ticked.is_empty().then(|| next_key(case.reactions.keys().last())));
+        ticked.into_iter().for_each(|key| _ = case.reactions.entry(key).or_default().serious.insert(reason));
+    }
+}
+
+/// A reaction that is ticked as a death is reported as fatal, so only the death itself is, or else the only reaction.
+fn fatal(case: &Case, keys: &[String]) -> Vec<String> {
+    let is_death = |reaction: &CaseReaction| {
+        let is_named_so = reaction.concept.as_ref().is_some_and(|concept| concept.name.eq_ignore_ascii_case("death"));
+        is_named_so || reaction.seriousness().contains(&Seriousness::Death)
+    };
+    match (case.reactions.iter().find(|(_, reaction)| is_death(reaction)), keys) {
+        (Some((key, _)), _) | (None, [key]) => vec![key.clone()],
+        _ => Vec::new(),
+    }
 }
 
 fn is_same(coding: &Coding, words: &str, concept: &Option<Concept>) -> bool {

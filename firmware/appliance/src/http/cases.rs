@@ -161,8 +161,9 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
     let source = Source { store: &appliance.store, key: &staff.unlocked.key, coder: &appliance.coder() };
     let mut seqs = appliance.store.queue(Some(schema::State::Case))?;
     let mut catalog = staff.unlocked.catalog.lock();
-    // The cases are read, and no message is waited for.
-    catalog.refresh(source, &seqs, Some(Instant::now()))?;
+    // A case's site is that of its first message. Unless that is asked for, no message is waited for.
+    catalog.refresh(source, &seqs, filter.site.is_none().then(Instant::now))?;
+    let sites = catalog.case_sites();
     catalog.search(&mut seqs, &filter.q);
     seqs.sort_unstable();
 
@@ -171,7 +172,7 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
     let mut cases = Vec::new();
     for (seq, card, case) in catalog.cases().filter(|(seq, ..)| seqs.binary_search(seq).is_ok()) {
         let standing = case.standing(appliance.settings.cases, today);
-        let is_of_site = filter.site.as_ref().is_none_or(|site| *site == card.site);
+        let is_of_site = filter.site.as_ref().is_none_or(|site| *site == sites[&seq]);
         if is_of_site
             && filter.message.is_none_or(|id| case.messages.contains(&id))
             && (standing.overdue || !filter.overdue)
@@ -180,7 +181,7 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
                 card.facts.as_ref().map(|facts| [named(&facts.drugs), named(&facts.reactions)]).unwrap_or_default();
             cases.push(Entry {
                 seq,
-                site: card.site.clone(),
+                site: sites[&seq].clone(),
                 initials: case.initials.clone(),
                 drugs,
                 reactions,

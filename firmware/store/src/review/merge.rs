@@ -27,7 +27,7 @@ pub fn merge(record: &Record, revision: i64, author: &str, edit: Edit) -> Result
     ensure!(!hides_news, Refusal::Stale);
 
     let sent = unseen.merge(edit.sent, |edit| edit.sent)?;
-    let sends_unseen = sent == Some(true) && unseen.others().any(|change| change.edit.case.is_some());
+    let sends_unseen = sent == Some(true) && changes.iter().any(|change| change.edit.case.is_some());
     ensure!(!sends_unseen, Refusal::Stale);
 
     let spans = match (edit.spans, latest_spans(changes)) {
@@ -53,12 +53,15 @@ pub fn merge(record: &Record, revision: i64, author: &str, edit: Edit) -> Result
 impl Unseen<'_> {
     /// Whether the person has answered, or a colleague has raised the record.
     fn has_news(&self) -> bool {
-        self.others()
+        self.changes
+            .iter()
+            .filter(|change| !self.is_own(change))
             .any(|Change { answers, edit, .. }| answers.is_some() || [edit.urgent, edit.serious].contains(&Some(true)))
     }
 
-    fn others(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| change.author.as_deref() != Some(self.author))
+    /// Someone at another site may have the author's name.
+    fn is_own(&self, change: &Change) -> bool {
+        !change.imported && change.author.as_deref() == Some(self.author)
     }
 
     fn merge_case(&self, mine: CaseFields) -> Result<Option<CaseFields>> {
@@ -71,7 +74,7 @@ impl Unseen<'_> {
     }
 
     fn own_edits(&self) -> impl Iterator<Item = &Edit> {
-        self.changes.iter().filter(|change| change.author.as_deref() == Some(self.author)).map(|change| &change.edit)
+        self.changes.iter().filter(|change| self.is_own(change)).map(|change| &change.edit)
     }
 
     fn merge<T: PartialEq>(&self, mine: Option<T>, field: impl Fn(&Edit) -> Option<T>) -> Result<Option<T>> {

@@ -169,7 +169,8 @@ impl Browser {
         eventually("the download ends", || {
             let mut paths =
                 fs::read_dir(self.folder.path().join("downloads")).ok()?.flatten().map(|entry| entry.path());
-            paths.find(|path| path.extension().is_some_and(|found| found == extension))
+            // Chromium holds the name with an empty file until the whole one replaces it.
+            paths.find(|path| path.extension().is_some_and(|found| found == extension) && store::files::size(path) > 0)
         })
     }
 

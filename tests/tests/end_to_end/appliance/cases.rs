@@ -51,6 +51,17 @@ fn a_case_is_filled_in_from_its_messages_and_a_later_one_overwrites_nothing() {
 }
 
 #[test]
+fn a_death_is_ticked_on_one_reaction_and_not_on_all_that_came_before_it() {
+    let device = Device::new();
+    let server = device.serve();
+    let text = "My father had a headache, a rash and a fever after the vaccine, and he died two days later";
+    assert_eq!(server.client.post(json!({"text": text})).ok()["serious_reasons"], json!(["death"]));
+    let case = server.client.staff().make_case(1);
+    assert!(fields(&case, "reactions", "words").len() >= 3, "{case}");
+    assert_eq!(fields(&case, "reactions", "serious"), [json!(["death"])]);
+}
+
+#[test]
 fn a_case_says_what_it_lacks_and_is_due_until_it_is_sent_and_again_once_it_changes() {
     let device = Device::new();
     device.configure("cases.other_days = 30");
@@ -84,6 +95,7 @@ fn two_members_changes_to_a_case_merge_by_field_and_a_wrong_one_changes_nothing(
     };
     assert_eq!(on_first_revision(json!({"case": {format!("{drug}.dose"): "5 mg"}})).json["code"], "stale");
     assert_eq!(on_first_revision(json!({"sent": true})).json["code"], "stale");
+    assert_eq!(ana.send("PATCH", "/v1/cases/2", json!({"revision": 1, "sent": true})).json["code"], "stale");
     let merged = on_first_revision(json!({"case": {format!("{drug}.lot"): "77"}})).ok();
     assert_eq!([fields(&merged, "drugs", "dose"), fields(&merged, "drugs", "lot")], [["50 mg"], ["77"]]);
 

@@ -40,26 +40,20 @@ impl Clinic {
         let text = message["text"].clone();
         self.server.client.post(message).ok();
         let newest = self.device.export().into_iter().rfind(|record| record["text"] == text).unwrap();
-        self.staff.send("POST", "/v1/cases", json!({"message": newest["seq"]})).ok()["seq"].as_i64().unwrap()
+        self.staff.make_case(newest["seq"].as_i64().unwrap())["seq"].as_i64().unwrap()
     }
 
     /// Makes a whole case, with `fields` laid over it. Nothing in it depends on what the model finds.
     fn case(&self, fields: Value) -> i64 {
         self.server.client.post(json!({"id": "only", "text": "Hello", "sender": TELEPHONE})).ok();
-        let seq = self.staff.send("POST", "/v1/cases", json!({"message": 1})).ok()["seq"].as_i64().unwrap();
+        let seq = self.staff.make_case(1)["seq"].as_i64().unwrap();
         let mut whole = json!({
             "patient.initials": "AB", "narrative": "She took it and got a rash.", "drugs.1.name": "isoniazid",
             "reactions.1.words": "rash", "reactions.1.meddra": "10000001",
         });
         whole.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        self.edit(seq, json!({"case": whole}));
+        self.staff.edit_case(seq, json!({"case": whole}));
         seq
-    }
-
-    fn edit(&self, seq: i64, mut edit: Value) -> Value {
-        let path = format!("/v1/cases/{seq}");
-        edit["revision"] = self.staff.get(&path).ok()["revision"].take();
-        self.staff.send("PATCH", &path, edit).ok()
     }
 }
 
@@ -160,7 +154,7 @@ fn a_case_is_due_until_it_is_sent_and_its_follow_up_keeps_its_id_also_at_headqua
 
     // The time of the latest news is to the second.
     sleep(Duration::from_secs(1));
-    [first, second].into_iter().for_each(|seq| _ = clinic.edit(seq, json!({"sent": true})));
+    [first, second].into_iter().for_each(|seq| _ = clinic.staff.edit_case(seq, json!({"sent": true})));
     assert!(failure(&mut clinic.device.unlocking("export --format e2b")).contains("--all"));
     let (again, _) = e2b(&clinic.device, &["--all"]);
     assert_eq!((again.ids(), latest_news(&again)), (ids.clone(), latest_news(&initial)));
@@ -168,7 +162,7 @@ fn a_case_is_due_until_it_is_sent_and_its_follow_up_keeps_its_id_also_at_headqua
     assert!(failure(&mut clinic.device.unlocking("export --format e2b --case 1")).contains("no case #1"));
     assert!(failure(&mut clinic.device.unlocking("export --format csv --case 2")).contains("--format e2b"));
 
-    clinic.edit(first, json!({"case": {"reactions.1.outcome": "recovered"}}));
+    clinic.staff.edit_case(first, json!({"case": {"reactions.1.outcome": "recovered"}}));
     clinic.device.write("data/tamiz.toml", format!("site = 'Renamed'\n{SETTINGS}"));
     let (follow_up, said) = e2b(&clinic.device, &[]);
     follow_up.check_against_standard(&[]);
@@ -298,7 +292,7 @@ fn analysts_get_codes_days_and_people_but_nobodys_words_or_number() {
         reactions.x.words reactions.x.meddra";
     let mut fields: Value = texts.split(' ').map(|path| (path, "SECRET")).collect();
     (fields["patient.age"], fields["reactions.x.outcome"]) = (json!(41), json!("fatal"));
-    clinic.edit(case, json!({"case": fields, "note": "SECRET"}));
+    clinic.staff.edit_case(case, json!({"case": fields, "note": "SECRET"}));
 
     let csv = stdout(&mut clinic.device.unlocking("export --format analysts"));
     assert_eq!(clinic.staff.get("/v1/export?format=analysts").bytes, csv.as_bytes());
@@ -351,7 +345,7 @@ fn the_page_writes_e2b_marks_what_is_unchanged_as_sent_and_leads_to_what_is_lack
     assert_eq!(E2bFile::new(fs::read_to_string(browser.download("xml")).unwrap()).ids().len(), 2);
     browser.shows("Reacción 1 · Código MedDRA: falta");
 
-    clinic.edit(changed, json!({"case": {"patient.age": 7}}));
+    clinic.staff.edit_case(changed, json!({"case": {"patient.age": 7}}));
     browser.click(".export .mark-sent");
     browser.shows(&format!(
         "Marcados como enviados: #{sent}. Sin marcar, porque cambiaron tras la exportación: #{changed}."
