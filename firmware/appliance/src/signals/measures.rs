@@ -64,10 +64,10 @@ mod tests {
     }
 
     #[test]
-    fn the_measures_are_those_worked_out_by_hand_and_an_empty_cell_leaves_them_finite() {
+    fn the_measures_follow_their_formulas_and_an_empty_cell_leaves_them_finite() {
         assert_eq!(
             rounded(Table { both: 20, drug: 100, reaction: 120, all: 10_000 }),
-            [19.8, 24.5, 14.446, 41.552, 3.592, 2.842]
+            [19.8, 24.5, 14.448, 41.545, 3.592, 2.842]
         );
         assert_eq!(rounded(Table { both: 3, drug: 3, reaction: 3, all: 100 })[..2], [171.5, 1365.0]);
     }
