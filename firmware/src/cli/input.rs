@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, ensure};
 use clap::{Args, ValueHint};
-use tables::{Format, Kind, Message, MessageOptions, Messages, Problem, Value};
+use tables::{ComplaintTest, Format, Kind, Message, MessageOptions, Messages, Problem, Value};
 
 use super::doubts::Doubts;
 use super::message::{InputMessage, Origin};
@@ -36,21 +36,23 @@ impl Input {
     }
 
     /// Looks into every file before any message is screened. It reports those that cannot be read, and counts them.
-    pub fn open(&self, report: impl Fn(&Error)) -> (Sources, usize) {
+    pub fn open(&self, is_complaint: ComplaintTest, report: impl Fn(&Error)) -> (Sources, usize) {
         let paths = self.paths();
-        let files: Vec<Messages> =
-            paths.iter().filter_map(|path| self.open_file(path).inspect_err(&report).ok()).collect();
+        let files: Vec<Messages> = paths
+            .iter()
+            .filter_map(|path| self.open_file(path, is_complaint.clone()).inspect_err(&report).ok())
+            .collect();
         let refused = paths.len() - files.len();
         let ids = Ids { is_only_source: paths.len() + usize::from(!self.text.is_empty()) == 1 };
         (Sources { texts: self.text.clone(), files, ids, is_format_named: self.input_format.is_some() }, refused)
     }
 
-    fn open_file(&self, path: &Path) -> Result<Messages> {
+    fn open_file(&self, path: &Path, is_complaint: ComplaintTest) -> Result<Messages> {
         if path == "-" {
             if io::stdin().is_terminal() {
                 note("type a message and press Enter; Ctrl-D ends");
             }
-            return Messages::read("stdin", io::stdin(), self.input_format, &self.options);
+            return Messages::read("stdin", io::stdin(), self.input_format, &self.options, Some(is_complaint));
         }
         let name = path.display().to_string();
         let is_sentence = name.contains(' ') && path.extension().is_none_or(|end| end.is_empty());
@@ -58,7 +60,7 @@ impl Input {
             !is_sentence || path.exists(),
             "there is no file {name:?}\nto screen these words, put --text before them"
         );
-        Messages::open(path, self.input_format, &self.options)
+        Messages::open(path, self.input_format, &self.options, Some(is_complaint))
     }
 }
 
@@ -135,7 +137,8 @@ impl Ids {
             Some(id) if is_json && id.kind == Kind::Number => id,
             Some(id) if !id.text.trim().is_empty() => id.text.into(),
             None if !may_have_lost_it => self.by_place(origin, message.number),
-            // A bare number could be another row's id.
+            // A bare number could be another row's id, and an array's items can share a line.
+            _ if format == Format::Json => format!("{}:{}", origin.0, message.number).into(),
             _ => origin.to_string().into(),
         }
     }

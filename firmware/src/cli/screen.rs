@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::thread::available_parallelism;
 
 use anyhow::{Context, Result, anyhow};
@@ -73,8 +74,8 @@ impl Screen {
         let format = self.output.format()?;
         let settings = self.bundle.model.iter().chain(&self.danger_signs).cloned();
         self.output.check_spares(&self.input.paths().into_iter().chain(settings).collect::<Vec<_>>())?;
-        let screener = self.screener()?;
-        let (sources, mut refused_files) = self.input.open(report);
+        let screener = Arc::new(self.screener()?);
+        let (sources, mut refused_files) = self.input.open(screener.complaint_test(), report);
         if sources.is_empty() {
             return Ok(ExitCode::FAILURE);
         }

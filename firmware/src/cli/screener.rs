@@ -1,13 +1,14 @@
 //! Gives every message a result, even one that the reader refused or the network failed on.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use anyhow::anyhow;
 use engine::{DangerSigns, Engine, Screening, UNNAMED_SIGN};
+use schema::REACTION;
 use shared::manifest::Manifest;
-use tables::Problem;
+use tables::{ComplaintTest, Problem};
 
 use super::message::InputMessage;
 use super::screened::{Screened, Timing};
@@ -16,7 +17,7 @@ const ATTACHMENT: &str = "it stands for a voice note, a picture or another file,
 
 pub struct Screener {
     engine: Engine,
-    /// The engine's patterns again, for when it fails. The built-in ones are read only then.
+    /// The engine's patterns again, for use without its network. The built-in ones are read only then.
     signs: OnceLock<DangerSigns>,
     timing: bool,
 }
@@ -31,6 +32,15 @@ impl Screener {
 
     pub fn manifest(&self) -> &Manifest<'_> {
         self.engine.manifest()
+    }
+
+    /// Tells the reader whether a short cell is a reaction or a danger sign.
+    pub fn complaint_test(self: &Arc<Self>) -> ComplaintTest {
+        let screener = self.clone();
+        Arc::new(move |words| {
+            screener.engine.concepts().link(REACTION, words).is_some()
+                || !screener.signs.get_or_init(DangerSigns::builtin).find(words).is_empty()
+        })
     }
 
     pub fn screen(&self, InputMessage { id, text, origin, others, problem }: InputMessage) -> Screened {

@@ -159,3 +159,12 @@ fn a_run_over_a_file_ends_with_a_summary_only_on_a_terminal() {
     assert!(shown.contains(expected), "{shown}");
     assert_eq!(folder.screen(&["a.txt"]).stderr, "");
 }
+
+#[test]
+fn a_column_of_single_reactions_or_danger_signs_is_a_question_and_one_of_names_is_not() {
+    for (cells, status) in [(["Convulsiones", "Nada"], 1), (["Diarrea", "Mareo"], 1), (["Marta", "Luis"], 0)] {
+        let folder = Folder::new().with("a.csv", format!("comentario,P2\ngracias,{}\nbien,{}\n", cells[0], cells[1]));
+        let run = folder.run(&["screen", "--model", TINY, "a.csv"]);
+        assert!(run.status == status && run.stderr.contains("\"P2\""), "{cells:?}: {}", run.stderr);
+    }
+}

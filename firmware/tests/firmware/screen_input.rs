@@ -158,3 +158,9 @@ fn the_thread_count_changes_nothing() {
     let [one, five] = ["1", "5"].map(|threads| Folder::new().screen_stdin(&input, &["--threads", threads]).stdout);
     assert_eq!((one.lines().count(), &one), (400, &five));
 }
+
+#[test]
+fn the_items_of_an_array_on_one_line_have_distinct_ids() {
+    let run = Folder::new().with("a.json", r#"["tos", 7, 8, "sed"]"#).screen(&["a.json"]);
+    assert_eq!(run.each("id"), ["1", "a.json:2", "a.json:3", "4"]);
+}

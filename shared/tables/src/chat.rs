@@ -5,12 +5,16 @@
 //! [3/11/26, 09:05:41] Ana: on iOS
 //! ```
 
+mod entry;
 mod phrases;
 mod stamp;
 
+use std::collections::HashSet;
+
+use self::entry::{Entry, OWN_WORDS};
 #[cfg(feature = "messages")]
 pub(crate) use self::phrases::has_attachment;
-use self::stamp::{Stamp, Style};
+use self::stamp::{Moment, Style};
 use crate::error::Note;
 use crate::lines::Lines;
 use crate::{Columns, Fault, MAX_ROW_BYTES, Row, RowError};
@@ -21,62 +25,45 @@ pub const TIME: &str = "time";
 /// The column that says who sent a chat's message.
 pub const SENDER: &str = "sender";
 
-/// iOS puts this left-to-right mark before the words that are WhatsApp's own and not the sender's.
-const OWN_WORDS: char = '\u{200e}';
+/// How many lines are looked ahead. It is also the most dated lines that one message can quote, so that chats which
+/// were joined end to end do not become one message.
+const LOOKAHEAD: usize = 30;
+
+/// The most senders that are remembered.
+const MOST_SENDERS: usize = 100_000;
 
 /// Whether a message or a notice of a WhatsApp chat begins on this line.
 pub fn is_chat_line(line: &str) -> bool {
-    Entry::parse(line).is_some_and(|entry| entry.sender.is_some() || entry.is_notice(None))
+    Entry::parse(line).is_some_and(|entry| entry.sender.is_some() || entry.is_notice())
 }
 
-/// The first line of a message or a notice.
-struct Entry<'a> {
-    stamp: Stamp<'a>,
-    sender: Option<&'a str>,
-    text: &'a str,
+/// Whether a chat begins on the next line. That can be a notice in unknown words, if a person's message follows it.
+pub(crate) fn begins(lines: &mut Lines<'_>) -> bool {
+    let Some(first) = lines.peek(0).filter(|line| Entry::parse(&line.text).is_some()) else { return false };
+    is_chat_line(&first.text) || first_entry(lines, 1, |sender| !sender.starts_with(char::is_lowercase)).is_some()
 }
 
-impl<'a> Entry<'a> {
-    fn parse(line: &'a str) -> Option<Self> {
-        let (stamp, rest) = Stamp::split(line.trim_start_matches(is_mark))?;
-        let parts = rest.match_indices(':').find_map(|(at, _)| match &rest[at + 1..] {
-            "" => Some((&rest[..at], "")),
-            text => Some((&rest[..at], text.strip_prefix(char::is_whitespace)?)),
-        });
-        Some(Self { stamp, sender: parts.map(|(sender, _)| sender), text: parts.map_or(rest, |(_, text)| text) })
-    }
-
-    /// A person can type a date and a dash at the start of a line too, but seldom just as the phone does.
-    fn is_notice(&self, phone: Option<Style>) -> bool {
-        let has_no_sender = self.sender.is_none() || self.text.starts_with(OWN_WORDS);
-        let is_by_phone = phone.is_none_or(|style| style == self.stamp.style);
-        has_no_sender && (phrases::tells_of_encryption(self.text) || is_by_phone && phrases::is_notice(self.text))
-    }
-
-    /// The time, the sender and the text.
-    fn cells(&self) -> Vec<String> {
-        let plain = |text: &str| text.replace(is_mark, "").split_whitespace().collect::<Vec<_>>().join(" ");
-        let sender = plain(self.sender.unwrap_or_default());
-        // A tilde stands before a name that is not among the phone's contacts.
-        vec![plain(self.stamp.text), sender.trim_start_matches(['~', ' ']).into(), self.text.into()]
-    }
-}
-
-fn is_mark(character: char) -> bool {
-    matches!(character, OWN_WORDS | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+/// The time of the first message from a `wanted` sender, among the lines that have arrived from `offset` on.
+fn first_entry(lines: &mut Lines<'_>, offset: usize, wanted: impl Fn(&str) -> bool) -> Option<Moment> {
+    (offset..offset + LOOKAHEAD).find_map(|offset| {
+        let entry = Entry::parse(&lines.has_arrived(offset).then(|| lines.peek(offset))??.text)?;
+        wanted(entry.sender?).then_some(entry.stamp.moment)
+    })
 }
 
 pub(crate) struct Chat<'r> {
     lines: Lines<'r>,
     columns: Columns,
-    /// How the last message's time was written.
-    phone: Option<Style>,
+    /// The time of the last message, and how it was written.
+    last: Option<(Moment, Style)>,
+    senders: HashSet<String>,
     notices: u64,
 }
 
 impl<'r> Chat<'r> {
     pub fn new(lines: Lines<'r>) -> Self {
-        Self { lines, columns: Columns::new([TIME, SENDER, "text"].map(String::from)), phone: None, notices: 0 }
+        let columns = Columns::new([TIME, SENDER, "text"].map(String::from));
+        Self { lines, columns, last: None, senders: HashSet::new(), notices: 0 }
     }
 
     pub fn next(&mut self, notes: &mut Vec<Note>) -> Option<Result<Row, RowError>> {
@@ -88,14 +75,14 @@ impl<'r> Chat<'r> {
                 notes.extend((notices > 0).then_some(Note { line: None, text }));
                 return None;
             };
-            let (entry, (rest, count)) = (Entry::parse(&first), self.further_lines());
-            if rest.trim().is_empty() && entry.as_ref().is_some_and(|entry| entry.is_notice(self.phone)) {
+            let entry = Entry::parse(&first);
+            entry.iter().for_each(|entry| self.remember(entry));
+            let (rest, count) = self.further_lines();
+            if rest.trim().is_empty() && entry.as_ref().is_some_and(Entry::is_notice) {
                 self.notices += 1;
                 self.lines.skip(count);
                 continue;
             }
-            self.phone =
-                entry.iter().find(|entry| entry.sender.is_some()).map(|entry| entry.stamp.style).or(self.phone);
             let mut cells =
                 entry.map_or_else(|| vec![String::new(), String::new(), first.clone()], |entry| entry.cells());
             cells[2] = phrases::without_edit_note(&(cells[2].clone() + &rest).replace(OWN_WORDS, "")).into();
@@ -103,17 +90,47 @@ impl<'r> Chat<'r> {
         }
     }
 
+    fn remember(&mut self, entry: &Entry<'_>) {
+        match entry.sender {
+            _ if entry.opens_chat() => self.last = None,
+            Some(sender) if !entry.is_notice() => {
+                self.last = Some((entry.stamp.moment, entry.stamp.style));
+                self.senders.extend((self.senders.len() < MOST_SENDERS).then(|| sender.into()));
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether a person typed or pasted the dated line at `offset`, as in a diary.
+    ///
+    /// The phone writes all its dates in one style, and in order but for a message that came late.
+    fn is_quoted(&mut self, entry: &Entry<'_>, offset: usize) -> bool {
+        let Some((last, style)) = self.last.filter(|_| !entry.opens_chat()) else { return false };
+        if entry.sender.is_some_and(|sender| self.senders.contains(sender)) {
+            return entry.stamp.style.has_brackets != style.has_brackets;
+        }
+        let next = first_entry(&mut self.lines, offset + 1, |sender| self.senders.contains(sender));
+        entry.stamp.style != style || !entry.stamp.moment.can_stand_between(last, next)
+    }
+
     /// The lines that go on from the next one, each after a line break, and the number of the message's lines.
     fn further_lines(&mut self) -> (String, usize) {
-        let (mut rest, mut count) = (String::new(), 1);
+        let (mut rest, mut count, mut quoted) = (String::new(), 1, 0);
         while let Some(line) = self.lines.peek(count) {
             let is_whole = matches!(line.fault, None | Some(Fault::Encoding));
             // Each line in the lookahead takes memory, a blank one too.
             let is_full = rest.len() + 64 * count > MAX_ROW_BYTES;
-            if !is_whole || is_full || Entry::parse(&line.text).is_some() {
+            if !is_whole || is_full {
                 break;
             }
-            rest.extend(["\n", &line.text]);
+            let text = line.text.clone();
+            if let Some(entry) = Entry::parse(&text) {
+                if quoted == LOOKAHEAD || !self.is_quoted(&entry, count) {
+                    break;
+                }
+                quoted += 1;
+            }
+            rest.extend(["\n", &text]);
             count += 1;
         }
         (rest, count)

@@ -57,15 +57,15 @@ impl Columns {
         Self { questions: questions.iter().take(self.names.len()).cloned().collect(), ..self.clone() }
     }
 
-    /// These columns, and as many without a name as it takes to have `width`.
+    /// These columns, and further ones. A blank name stands for a column without one.
     #[cfg(feature = "messages")]
-    pub(crate) fn widened(&self, width: usize) -> Self {
-        let added = self.names.len()..width;
-        Self {
-            names: self.names.iter().cloned().chain(added.clone().map(numbered)).collect(),
-            folded: self.folded.iter().cloned().chain(added.map(|_| String::new())).collect(),
-            questions: self.questions.clone(),
+    pub(crate) fn extended(&self, more: impl IntoIterator<Item = String>) -> Self {
+        let (mut names, mut folded) = (self.names.to_vec(), self.folded.to_vec());
+        for name in more {
+            folded.push(fold_name(&name));
+            names.push(if name.is_empty() { numbered(names.len()) } else { name });
         }
+        Self { names: names.into(), folded: folded.into(), questions: self.questions.clone() }
     }
 
     /// The names as the file spells them. A blank one is `column 3`, and a repeated one `notes (column 4)`.

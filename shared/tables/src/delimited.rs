@@ -1,7 +1,8 @@
 //! Reads CSV and TSV: finds the separator and the header, and checks each row's width.
 
 use crate::error::Note;
-use crate::header::{self, DEPTH, Header};
+use crate::header::Header;
+use crate::header::search::{self, DEPTH};
 use crate::lines::Lines;
 use crate::records::{DelimitedRow, Dialect};
 use crate::row::filled;
@@ -24,7 +25,7 @@ impl<'r> Delimited<'r> {
         lines.skip_blank();
         let named = options.header.then(|| named_header(&mut lines, options)).flatten();
         let (offset, mut dialect) = named.unwrap_or_else(|| likeliest_layout(&mut lines, usual, options));
-        let mut header = Header::none();
+        let mut header = Header::default();
         if let Some(record) = dialect.record(&mut lines, offset).filter(|_| options.header) {
             // A header that cannot be read would be taken for a title, and the first row for the header.
             let unreadable = (0..offset).find_map(|line| Some((line, lines.peek(line)?.fault.clone()?)));
@@ -42,7 +43,11 @@ impl<'r> Delimited<'r> {
 
     pub fn next(&mut self, notes: &mut Vec<Note>) -> Option<Result<Row, RowError>> {
         loop {
-            let (line, record) = (self.lines.number, self.dialect.record(&mut self.lines, 0)?);
+            let (line, mut record) = (self.lines.number, self.dialect.record(&mut self.lines, 0)?);
+            if self.is_several_rows(&record) {
+                record.cells.truncate(1);
+                (record.fault, record.lines) = (Some(Fault::StrayQuote), 1);
+            }
             let taken = record.lines;
             let is_skipped = record.fault.is_none() && filled(&record.cells) == 0;
             let is_header = !is_skipped && record.is_split() && self.header.absorbs(line, &record.cells, notes);
@@ -55,6 +60,33 @@ impl<'r> Delimited<'r> {
                 return row;
             }
         }
+    }
+
+    /// Whether two stray quotes, such as ditto marks, enclose what would otherwise be rows of the header's width.
+    ///
+    /// The lines of one cell can have as many commas by chance, so they must look like rows in another way too.
+    fn is_several_rows(&mut self, record: &DelimitedRow) -> bool {
+        let width = self.header.columns.names().len();
+        if record.lines < 2 || width < 2 || !record.is_split() {
+            return false;
+        }
+        // Further quotes show a program that quotes with care.
+        if self.lines.bytes(0..record.lines).iter().filter(|&&byte| byte == b'"').count() > 2 {
+            return false;
+        }
+        let dialect = Dialect { quotes: false, ..self.dialect };
+        let rows = (0..record.lines).map(|line| dialect.record(&mut self.lines, line).map(|row| row.cells));
+        let rows = rows.flatten().filter(|cells| filled(cells) > 0);
+        let Some(rows) = rows.map(|cells| (cells.len() == width).then_some(cells)).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        let [first, .., last] = &rows[..] else { return false };
+        let are_dittos =
+            [first, last].iter().all(|row| !row[0].is_empty() && row.iter().any(|cell| cell.trim() == "\""));
+        let code = |row: &[String]| row[0].contains(char::is_numeric).then(|| row[0].replace(char::is_numeric, ""));
+        let begin_alike = code(first).is_some() && rows.iter().all(|row| code(row) == code(first));
+        let is_grid = rows.len() > 2 && width > 2 && !rows.iter().flatten().any(|cell| cell.starts_with(' '));
+        are_dittos || begin_alike || is_grid
     }
 
     fn row(&mut self, line: u64, record: DelimitedRow) -> Result<Row, RowError> {
@@ -93,7 +125,7 @@ pub(crate) fn begins_with_header(lines: &mut Lines<'_>, options: &Options) -> bo
     SEPARATORS.iter().any(|&separator| {
         // Quotes are off so that only this line is read. Names are compared without their punctuation.
         let cells = cells_at(lines, 0, Dialect { separator: Some(separator), quotes: false, spaced: false });
-        let known = header::known_names(&cells, &options.expected);
+        let known = search::known_names(&cells, &options.expected);
         known > 1 || (known == 1 && filled(&cells) > 1 && !cells.iter().any(|cell| cell.starts_with(' ')))
     })
 }
@@ -110,20 +142,27 @@ fn cells_at(lines: &mut Lines<'_>, offset: usize, dialect: Dialect) -> Vec<Strin
     dialect.record(lines, offset).and_then(DelimitedRow::sound_cells).unwrap_or_default()
 }
 
-/// The first line that has an expected name. It reads one row beyond that, so a stream is not held up.
+/// The first line that has an expected name. It waits for one row beyond that, so a stream is not held up.
 fn named_header(lines: &mut Lines<'_>, options: &Options) -> Option<(usize, Dialect)> {
     let dialects = || SEPARATORS.iter().copied().map(Some).chain([None]).map(|separator| dialect(separator, options));
     (0..DEPTH).find_map(|offset| {
         // Where no separator splits the line, the last dialect wins the tie: the file has one column.
         let (dialect, cells) = known_row(lines, offset, dialects(), options)?;
-        let above = offset.checked_sub(1).map(|above| cells_at(lines, above, dialect)).unwrap_or_default();
-        let next = offset + dialect.record(lines, offset)?.lines;
-        let next = (next..DEPTH).find(|&next| filled(&cells_at(lines, next, dialect)) > 0).unwrap_or(next);
-        // A row that fits under these cells is not read again with another separator, which its message may hold.
-        let fitting =
-            Some(cells_at(lines, next, dialect)).filter(|below| cells.len() > 1 && below.len() == cells.len());
-        let below = fitting.or_else(|| Some(known_row(lines, next, dialects(), options)?.1)).unwrap_or_default();
-        header::is_header(&above, &cells, &below, &options.expected).then_some((offset, dialect))
+        let mut rows: Vec<Vec<String>> = (0..=offset).map(|line| cells_at(lines, line, dialect)).collect();
+        let mut next = offset + dialect.record(lines, offset)?.lines;
+        loop {
+            // A row that fits under these cells is not read again with another separator, which its message may hold.
+            let own = cells_at(lines, next, dialect);
+            let fits = cells.len() > 1 && own.len() == cells.len();
+            let known = (!fits).then(|| known_row(lines, next, dialects(), options)).flatten();
+            let below = known.map_or(own, |(_, cells)| cells);
+            next += 1;
+            let goes_on = filled(&below) == 0 || (search::is_caption(&below) && lines.has_arrived(next));
+            rows.push(below);
+            if !goes_on || next >= DEPTH {
+                return Some((search::named_at(&rows, offset, &options.expected)?, dialect));
+            }
+        }
     })
 }
 
@@ -135,27 +174,27 @@ fn known_row(
     options: &Options,
 ) -> Option<(Dialect, Vec<String>)> {
     let readings = dialects.map(|dialect| (dialect, cells_at(lines, offset, dialect)));
-    readings.filter(|(_, cells)| header::known_names(cells, &options.expected) > 0).max_by_key(|(_, cells)| cells.len())
+    readings.filter(|(_, cells)| search::known_names(cells, &options.expected) > 0).max_by_key(|(_, cells)| cells.len())
 }
 
-/// Where no name is known: the separator that gives the most rows of one width, and the first full row.
+/// Where no name is known: the separator that gives the most rows of one width, and the likeliest header.
 fn likeliest_layout(lines: &mut Lines<'_>, usual: Option<char>, options: &Options) -> (usize, Dialect) {
     let mut sample = |dialect: Dialect| {
         let (mut rows, mut offset) = (Vec::new(), 0);
         while let Some(record) = (offset < DEPTH).then(|| dialect.record(lines, offset)).flatten() {
             let next = offset + record.lines;
-            rows.extend(record.sound_cells().filter(|cells| filled(cells) > 0).map(|cells| (offset, cells)));
+            rows.extend(record.sound_cells().map(|cells| (offset, cells)));
             offset = next;
         }
         rows
     };
     let scored = SEPARATORS.iter().filter_map(|&separator| {
-        let rows = sample(dialect(Some(separator), options));
-        let (width, times) = header::commonest(rows.iter().map(|(_, cells)| cells.len()).filter(|&width| width > 1))?;
+        let mut rows = sample(dialect(Some(separator), options));
+        rows.retain(|(_, cells)| filled(cells) > 0);
+        let (width, times) = search::commonest(rows.iter().map(|(_, cells)| cells.len()).filter(|&width| width > 1))?;
         (2 * times >= rows.len()).then_some((times, width, separator))
     });
     let dialect = dialect(usual.or_else(|| scored.max().map(|(.., separator)| separator)), options);
-    let rows = sample(dialect);
-    let first = header::first_full_row(rows.iter().map(|(_, cells)| &cells[..]));
-    (rows.get(first).map_or(0, |&(offset, _)| offset), dialect)
+    let (offsets, rows): (Vec<usize>, Vec<Vec<String>>) = sample(dialect).into_iter().unzip();
+    (offsets.get(search::likeliest(&rows)).copied().unwrap_or(0), dialect)
 }

@@ -14,6 +14,8 @@ pub enum Fault {
     TooLarge,
     /// A quote opens a cell and nothing closes it.
     UnclosedQuote,
+    /// A quote opens a cell, and what it encloses looks like the next rows.
+    StrayQuote,
     /// It has another number of cells than the header.
     Width {
         /// The row's cells.
@@ -35,6 +37,11 @@ impl fmt::Display for Fault {
             }
             Self::TooLarge => write!(f, "the row has over {} MiB or {MAX_CELLS} cells; split it", MAX_ROW_BYTES >> 20),
             Self::UnclosedQuote => write!(f, "a quote opens a cell and is never closed; close it or remove it"),
+            Self::StrayQuote => write!(
+                f,
+                "a quote, perhaps a ditto mark, would join this row to the next; \
+                 remove it, or if those lines are one cell, save the file as .xlsx"
+            ),
             Self::Width { found, expected } => write!(
                 f,
                 "the header has {expected} cells and this row has {found}; \

@@ -1,12 +1,15 @@
-//! Finds the header among a table's first rows, below any title, and notices further headers among its rows.
+//! A table's header, and the further headers among its rows.
 
+pub(crate) mod search;
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use self::search::{could_be_name, is_filled, is_lower_half};
 use crate::columns::fold_name;
 use crate::error::Note;
 use crate::row::filled;
 use crate::{Columns, ID_NAMES, Options, fold};
-
-/// How many lines are searched.
-pub(crate) const DEPTH: usize = 30;
 
 /// Qualtrics writes each column's question under its name. Any of these folded pairs shows that row.
 const QUESTIONS: [(&str, &str); 4] = [
@@ -19,23 +22,36 @@ const QUESTIONS: [(&str, &str); 4] = [
 /// How each cell of its third header row begins.
 const IMPORT_ID: &str = "{\"ImportId\"";
 
-/// The header that the rows are now under.
+/// What SurveyMonkey writes under each open question, folded.
+const OPEN_QUESTION: &str = "openendedresponse";
+
+static FOLDED_IDS: LazyLock<Vec<String>> = LazyLock::new(|| ID_NAMES.iter().map(|name| fold(name)).collect());
+
+/// The header that the rows are now under. The default stands for none.
+#[derive(Default)]
 pub(crate) struct Header {
     pub columns: Columns,
     /// The line of the table's first header.
     pub line: Option<u64>,
+    /// Those of its names that are not blank, folded.
+    folded_names: HashSet<String>,
     /// The expected names, folded.
     expected: Vec<String>,
+    /// The header's cells, until the row below it has been seen.
+    upper_half: Vec<String>,
 }
 
 impl Header {
-    pub fn none() -> Self {
-        Self { columns: Columns::default(), line: None, expected: Vec::new() }
-    }
-
     pub fn new(line: u64, names: Vec<String>, options: &Options) -> Self {
         let expected = options.expected.iter().map(|name| fold(name)).filter(|name| !name.is_empty()).collect();
-        Self { columns: Columns::new(names), line: Some(line), expected }
+        let mut header = Self { line: Some(line), expected, upper_half: names.clone(), ..Self::default() };
+        header.rename(names);
+        header
+    }
+
+    fn rename(&mut self, names: impl IntoIterator<Item = String>) {
+        self.columns = Columns::new(names);
+        self.folded_names = self.columns.folded().iter().filter(|name| !name.is_empty()).cloned().collect();
     }
 
     /// Whether `cells` is a header too, and so not a row. If it names other columns, they hold from here on.
@@ -44,13 +60,21 @@ impl Header {
             return false;
         }
         let folded: Vec<String> = cells.iter().map(|cell| fold_name(cell)).collect();
+        let upper = std::mem::take(&mut self.upper_half);
         let text = if self.is_repeated(cells, &folded) {
             "the header stands here again, and is not a message".into()
         } else if self.has_questions(cells, &folded) {
             self.columns = self.columns.with_questions(cells);
             "this row has the survey's questions, and is not a message".into()
+        } else if !upper.is_empty() && folded.iter().any(|name| name == OPEN_QUESTION) {
+            "this row has the survey's kinds of answer, and is not a message".into()
+        } else if is_lower_half(&upper, cells, &self.expected) {
+            let name = |index| if is_filled(cells, index) { cells.get(index) } else { upper.get(index) };
+            let names = (0..upper.len().max(cells.len())).map(|index| name(index).cloned().unwrap_or_default());
+            self.rename(names);
+            format!("the header has a second row here, so the columns are {}", self.columns)
         } else if self.is_another(cells, &folded) {
-            self.columns = Columns::new(cells.iter().cloned());
+            self.rename(cells.iter().cloned());
             format!("a new header stands here, so the rows below it have the columns {}", self.columns)
         } else if cells.iter().all(|cell| cell.starts_with(IMPORT_ID)) {
             "this row has the survey's import ids, and is not a message".into()
@@ -74,53 +98,15 @@ impl Header {
 
     /// Data can hold a name or two, as the kind "comment" and the state "ID" do. It seldom holds nothing but names.
     fn is_another(&self, cells: &[String], folded: &[String]) -> bool {
-        if !folded.iter().any(|name| self.expected.contains(name)) {
-            return false;
-        }
-        let is_id = |name: &str| ID_NAMES.iter().any(|id| fold(id) == name);
-        let is_known = |name: &String| {
-            !name.is_empty() && (self.expected.contains(name) || self.columns.folded().contains(name) || is_id(name))
-        };
-        let could_be_name = |cell: &str| cell.split_whitespace().count() <= 3 && !cell.starts_with(char::is_numeric);
-        let known = folded.iter().filter(|name| is_known(name)).count();
-        let has_only_names = cells.iter().zip(folded).all(|(cell, name)| is_known(name) || could_be_name(cell));
-        let keeps_a_place = folded.iter().zip(self.columns.folded()).any(|(new, old)| is_id(new) && is_id(old));
-        known > 1 && has_only_names && (2 * known > filled(cells) || keeps_a_place)
+        let is_id = |name: &str| FOLDED_IDS.iter().any(|id| id == name);
+        let is_kept = |name: &String| self.folded_names.contains(name) || is_id(name);
+        let kept: HashSet<&String> = folded.iter().filter(|name| is_kept(name)).collect();
+        let is_expected = |name: &String| self.expected.contains(name);
+        // A new name for the message counts only in place of the old one.
+        let is_renamed = folded.iter().any(is_expected) && !kept.iter().any(|name| is_expected(name));
+        let known = kept.len() + usize::from(is_renamed);
+        let has_only_names = || cells.iter().zip(folded).all(|(cell, name)| is_kept(name) || could_be_name(cell));
+        let keeps_a_place = || folded.iter().zip(self.columns.folded()).any(|(new, old)| is_id(new) && is_id(old));
+        known > 1 && has_only_names() && (2 * known > filled(cells) || keeps_a_place())
     }
-}
-
-/// How many of `cells` are expected names or an id's. Zero unless one is an expected name.
-pub(crate) fn known_names(cells: &[String], expected: &[String]) -> usize {
-    let columns = Columns::new(cells.iter().cloned());
-    match columns.matching(expected).count() {
-        0 => 0,
-        count => count + columns.matching(ID_NAMES).count(),
-    }
-}
-
-/// Whether `cells` is the header, given the rows just above and below it.
-///
-/// A title can be the one word "Mensajes", and a cell of data can be the one word "text".
-pub(crate) fn is_header(above: &[String], cells: &[String], below: &[String], expected: &[String]) -> bool {
-    let known = known_names(cells, expected);
-    let is_title = known_names(below, expected) >= known && filled(below) > filled(cells) && !has_number(below);
-    let is_data = known == 1 && filled(above) >= 2 && (filled(above) >= filled(cells) || has_number(cells));
-    known > 0 && !is_title && !is_data
-}
-
-/// Whether a cell is a bare number or a date.
-fn has_number(cells: &[String]) -> bool {
-    cells.iter().any(|cell| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic))
-}
-
-/// Where no name is known: the first row that is as full as most of them.
-pub(crate) fn first_full_row<'a>(rows: impl Iterator<Item = &'a [String]> + Clone) -> usize {
-    let usual = commonest(rows.clone().map(filled).filter(|&count| count > 0)).map_or(1, |(count, _)| count);
-    rows.map(filled).position(|count| count >= usual).unwrap_or(0)
-}
-
-/// The commonest value, the largest of them in a tie, and how often it occurs.
-pub(crate) fn commonest(values: impl Iterator<Item = usize> + Clone) -> Option<(usize, usize)> {
-    let counted = values.clone().map(|value| (value, values.clone().filter(|&other| other == value).count()));
-    counted.max_by_key(|&(value, times)| (times, value))
 }

@@ -13,6 +13,16 @@ pub use self::mend::replace_lone_surrogates;
 use crate::lines::Line;
 use crate::{Columns, Fault, Kind, MAX_CELLS, Row, RowError};
 
+/// The next item of a document. In a list, a string is a message by itself.
+pub(crate) fn item(document: &mut Document<'_>) -> Option<Result<Row, RowError>> {
+    let (number, item) = document.next()?;
+    let may_be_string = document.is_in_list() && item.fault.is_none() && item.text.starts_with('"');
+    Some(match may_be_string.then(|| serde_json::from_str(&mend::mend(&item.text))) {
+        Some(Ok(text)) => Ok(Row::new(number, Columns::new(["text".into()]), vec![text])),
+        _ => row(number, &item),
+    })
+}
+
 pub(crate) fn row(number: u64, line: &Line) -> Result<Row, RowError> {
     let json = mend::mend(&line.text);
     let mut members = Vec::new();

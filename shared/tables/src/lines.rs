@@ -53,7 +53,7 @@ pub(crate) fn is_wide(bytes: &[u8]) -> bool {
 }
 
 pub(crate) struct Lines<'r> {
-    input: Box<dyn BufRead + Send + 'r>,
+    input: BufReader<Box<dyn Read + Send + 'r>>,
     pub transcoded: bool,
     ahead: VecDeque<Line>,
     /// The number of the first line that has not been taken.
@@ -71,7 +71,7 @@ impl<'r> Lines<'r> {
         let encoding = marked.or(encoding).filter(|&encoding| encoding != UTF_8);
         let text = DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(input);
         Ok(Self {
-            input: Box::new(BufReader::new(text)),
+            input: BufReader::new(Box::new(text)),
             transcoded: encoding.is_some(),
             ahead: VecDeque::new(),
             number: 1,
@@ -91,6 +91,11 @@ impl<'r> Lines<'r> {
             self.ahead.push_back(line?);
         }
         self.ahead.get(offset)
+    }
+
+    /// Whether the line at `offset` has begun to arrive, so that peeking at it does not hold up a stream.
+    pub fn has_arrived(&self, offset: usize) -> bool {
+        offset < self.ahead.len() || (offset == self.ahead.len() && !matches!(self.input.buffer(), b"" | b"\n"))
     }
 
     /// Drops lines that have been peeked at.

@@ -3,6 +3,7 @@
 mod fields;
 mod free_text;
 mod message;
+mod nested;
 mod options;
 mod refusal;
 mod survey;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use self::fields::{Chooser, Fields, Unclear};
+pub use self::free_text::ComplaintTest;
 pub use self::message::{Message, Problem};
 pub use self::options::{MessageOptions, one_or_many};
 use self::survey::Survey;
@@ -51,16 +53,24 @@ enum Source {
 
 impl Messages {
     /// Reads a file through once, to see which of its columns holds the messages. If that is unclear, it is an error.
-    pub fn open(path: &Path, format: Option<Format>, options: &MessageOptions) -> Result<Self> {
+    ///
+    /// With `is_complaint`, a column of single words or recurring answers can hold messages too. Leave it out where
+    /// such a column may be the labels.
+    pub fn open(
+        path: &Path,
+        format: Option<Format>,
+        options: &MessageOptions,
+        is_complaint: Option<ComplaintTest>,
+    ) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         if !file.metadata()?.is_file() {
-            return Self::read(&name, file, format, options);
+            return Self::read(&name, file, format, options, is_complaint);
         }
         let table_options = options.for_table(format.or(Format::of(path)))?;
         let mut table = Table::read(&name, file, &table_options).map_err(refusal::explain)?;
         let survey = Survey::of_file(&mut table);
-        let chooser = Chooser::new(options, &table);
+        let chooser = Chooser::new(options, is_complaint, &table);
         Self::new(&name, chooser, survey, Source::Closed(path.into(), table_options))
     }
 
@@ -70,12 +80,13 @@ impl Messages {
         input: impl Read + Send + 'static,
         format: Option<Format>,
         options: &MessageOptions,
+        is_complaint: Option<ComplaintTest>,
     ) -> Result<Self> {
         let table_options = options.for_table(format.or(Format::of(Path::new(name))))?;
         let mut table = Box::new(Table::read(name, input, &table_options).map_err(refusal::explain)?);
         let first = table.next();
         let survey = Survey::of_start(&table, first.as_ref());
-        Self::new(name, Chooser::new(options, &table), survey, Source::Open { table, first })
+        Self::new(name, Chooser::new(options, is_complaint, &table), survey, Source::Open { table, first })
     }
 
     fn new(name: &str, chooser: Chooser, survey: Survey, source: Source) -> Result<Self> {
@@ -141,19 +152,19 @@ impl Messages {
     }
 
     /// In a stream each row is judged by itself, so free text in another column is never passed over unnoticed.
-    fn fields(&mut self, row: &Row) -> Result<Arc<Fields>, Unclear> {
+    fn fields(&mut self, row: &Row, columns: &Columns) -> Result<Arc<Fields>, Unclear> {
         let is_settled = self.survey.is_whole || self.chooser.is_fixed();
-        if let Some((_, fields)) = self.last_fields.as_ref().filter(|(last, _)| is_settled && *last == row.columns) {
+        if let Some((_, fields)) = self.last_fields.as_ref().filter(|(last, _)| is_settled && last == columns) {
             return Ok(fields.clone());
         }
         let of_row = (!is_settled).then(|| Survey::of_row(row));
         let survey = of_row.as_ref().unwrap_or(&self.survey);
-        let fields = Arc::new(self.chooser.fields(&row.columns, survey)?);
-        let choice = self.chooser.describe(&fields, &row.columns, survey);
+        let fields = Arc::new(self.chooser.fields(columns, survey)?);
+        let choice = self.chooser.describe(&fields, columns, survey);
         if let Some(choice) = choice.filter(|choice| self.announced.insert(choice.clone())) {
             self.notes.push(format!("{}: {choice}", self.name));
         }
-        self.last_fields = Some((row.columns.clone(), fields.clone()));
+        self.last_fields = Some((columns.clone(), fields.clone()));
         Ok(fields)
     }
 
@@ -165,15 +176,20 @@ impl Messages {
         row.columns = survey::columns_of(&row);
         self.count += 1;
         let number = if matches!(self.format(), Format::Text | Format::Jsonl) { row.line } else { self.count };
-        let (fields, unclear) = match self.fields(&row) {
+        let spread = nested::spread(&row);
+        let columns = &spread.as_ref().unwrap_or(&row).columns;
+        let (fields, unclear) = match self.fields(&row, columns) {
             Ok(fields) => (fields, None),
-            Err(unclear) => (Arc::new(self.chooser.without_text(&row.columns)), Some(unclear)),
+            Err(unclear) => (Arc::new(self.chooser.without_text(columns)), Some(format!("the row {unclear}"))),
         };
-        let mut message = Message::new(number, row, fields, self.format());
+        // An array could hold several messages, so it is taken for one only if the user has named it.
+        let must_be_flat = spread.as_ref().filter(|_| self.chooser.is_fixed()).unwrap_or(&row);
+        let unclear = unclear.or_else(|| refusal::nested_reason(must_be_flat, &fields.text));
+        let mut message = Message::new(number, row, spread.as_ref(), fields, self.format());
         match (refused, unclear) {
             (Some(error), _) => refusal::refuse(&mut message, &error, self.format(), &self.last_words),
-            (None, Some(unclear)) => refusal::refuse_cells(&mut message, format!("the row {unclear}")),
-            (None, None) => refusal::refuse_if_nested(&mut message),
+            (None, Some(reason)) => refusal::refuse_cells(&mut message, reason),
+            (None, None) => {}
         }
         self.last_words = refusal::last_words(&message.text);
         message

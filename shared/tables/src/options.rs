@@ -14,7 +14,7 @@ pub enum Format {
     Text,
     /// A JSON object on each line.
     Jsonl,
-    /// A JSON array of objects, or objects that take several lines each.
+    /// A JSON array of objects or strings, or objects that take several lines each.
     Json,
     /// Cells between commas, semicolons, tabs or bars, whichever the file uses.
     Csv,
@@ -55,7 +55,7 @@ pub struct Options {
     pub quotes: bool,
     /// Whether a row may be narrower or wider than the header.
     pub ragged: bool,
-    /// The workbook's sheet. Without it, the one that holds a table.
+    /// The workbook's sheet. Without it, the only one that is filled.
     pub sheet: Option<String>,
 }
 

@@ -15,11 +15,13 @@ pub struct Row {
     pub json: Option<String>,
     /// What each cell is. It is empty in a format that has only text.
     pub(crate) kinds: Vec<Kind>,
+    /// A workbook's formulas that have saved no text, each after its cell's index.
+    pub(crate) formulas: Vec<(usize, String)>,
 }
 
 impl Row {
     pub(crate) fn new(line: u64, columns: Columns, cells: Vec<String>) -> Self {
-        Self { line, columns, cells, json: None, kinds: Vec::new() }
+        Self { line, columns, cells, json: None, kinds: Vec::new(), formulas: Vec::new() }
     }
 
     /// The cell at `index`, or an empty one if the row is shorter.
@@ -35,6 +37,12 @@ impl Row {
     /// What the cell at `index` is.
     pub fn kind(&self, index: usize) -> Kind {
         self.kinds.get(index).filter(|_| index < self.cells.len()).copied().unwrap_or_default()
+    }
+
+    /// The formula at `index`, if it has saved no text.
+    #[cfg(feature = "messages")]
+    pub(crate) fn formula(&self, index: usize) -> Option<&str> {
+        self.formulas.iter().find(|(place, _)| *place == index).map(|(_, formula)| formula.as_str())
     }
 
     /// The cell at `index`, with its kind.

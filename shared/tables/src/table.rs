@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::chat::Chat;
+use crate::chat::{self, Chat};
 use crate::delimited::{self, Delimited};
 use crate::error::Note;
 use crate::json::{self, Document};
 use crate::lines::{Line, Lines};
-use crate::{Columns, Format, Options, Row, RowError, is_chat_line};
+use crate::{Columns, Fault, Format, Options, Row, RowError};
 
 /// How an xlsx or ods file begins, as any zip file does, and how an xls file does.
 const WORKBOOK_STARTS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
@@ -108,12 +108,14 @@ impl<'r> Table<'r> {
     }
 }
 
-/// The format of a text file. Only its first line is read, so that a stream is not held up.
+/// The format of a text file. It waits only for the first line, so that a stream is not held up.
 fn settle_format(named: Option<Format>, lines: &mut Lines<'_>, options: &Options) -> Format {
     lines.skip_blank();
     let Some(first) = lines.peek(0) else { return named.unwrap_or(Format::Text) };
     let signs: Vec<u8> = first.bytes().iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
-    let begins_array = matches!(signs[..], [b'['] | [b'[', b']' | b'{'] | [b'[', b'{', b'"']);
+    let ends_string = [b"\",", b"\"]"].iter().any(|end| first.bytes().trim_ascii_end().ends_with(*end));
+    let begins_array = matches!(signs[..], [b'['] | [b'[', b']' | b'{'] | [b'[', b'{', b'"'])
+        || (signs.starts_with(b"[\"") && (ends_string || first.fault == Some(Fault::TooLarge)));
     let begins_object = matches!(signs[..], [b'{'] | [b'{', b'}'] | [b'{', b'"', _]);
     let goes_on = begins_object && first.text.trim_end().ends_with(['{', '[', ',']);
     match named {
@@ -121,7 +123,7 @@ fn settle_format(named: Option<Format>, lines: &mut Lines<'_>, options: &Options
         Some(format) => format,
         None if begins_array || goes_on => Format::Json,
         None if begins_object => Format::Jsonl,
-        None if is_chat_line(&first.text) => Format::Whatsapp,
+        None if chat::begins(lines) => Format::Whatsapp,
         None if delimited::begins_with_header(lines, options) => Format::Csv,
         None => Format::Text,
     }
@@ -154,7 +156,7 @@ impl Iterator for Table<'_> {
                 lines.next_filled().map(|(number, line)| text_row(number, line, columns))
             }
             RowSource::JsonLines(lines) => lines.next_filled().map(|(number, line)| json::row(number, &line)),
-            RowSource::JsonDocument(document) => document.next().map(|(number, item)| json::row(number, &item)),
+            RowSource::JsonDocument(document) => json::item(document),
             RowSource::Delimited(table) => table.next(&mut self.notes),
             RowSource::Chat(chat) => chat.next(&mut self.notes),
             #[cfg(feature = "workbooks")]

@@ -10,15 +10,19 @@ use std::io::Read;
 use anyhow::{Context, Result, anyhow, bail};
 use self_cell::{MutBorrow, self_cell};
 
-use self::book::{Book, DAMAGED};
+use self::book::{Book, damaged};
 use self::rows::Rows;
 use crate::error::Note;
-use crate::header::{self, DEPTH, Header};
-use crate::row::filled;
+use crate::header::Header;
+use crate::header::search::{self, DEPTH};
 use crate::{Fault, Options, Row, RowError, fold};
 
-/// A sheet of one column and no more rows than this is taken for remarks, if another sheet has an expected header.
-const MOST_REMARKS: usize = 5;
+/// The folded names of a sheet that may be a cover, or remarks on the other sheets.
+#[rustfmt::skip]
+const COVER_NAMES: &[&str] = &[
+    "cover", "title", "notes", "readme", "about", "info", "help", "instructions",
+    "portada", "caratula", "titulo", "notas", "leeme", "ayuda", "instrucciones",
+];
 
 self_cell!(
     struct OwnedRows {
@@ -36,7 +40,7 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    /// The sheet that the options name, or else the only one that holds a table.
+    /// The sheet that the options name, or else the only one that is filled.
     pub fn read(input: impl Read, options: &Options, notes: &mut Vec<Note>) -> Result<Self> {
         let mut book = Book::open(input)?;
         let top = match &options.sheet {
@@ -46,7 +50,7 @@ impl Sheet {
         let mut rows = OwnedRows::try_new(MutBorrow::new(book), |book| Rows::new(book.borrow_mut(), &top.name))?;
         let names = options.header.then(|| rows.with_dependent_mut(|_, rows| rows.nth(top.header))).flatten();
         let names = names.transpose().map_err(|error| anyhow!("in its header, {}", error.fault))?;
-        let header = names.map_or_else(Header::none, |row| Header::new(row.line, row.cells, options));
+        let header = names.map_or_else(Header::default, |row| Header::new(row.line, row.cells, options));
         Ok(Self { rows, header, least_width: None })
     }
 
@@ -81,15 +85,11 @@ fn only_table(book: &mut Book, options: &Options, notes: &mut Vec<Note>) -> Resu
     let sheets = book.visible_sheets().into_iter().map(|name| Top::read(name, book, options));
     let mut tables = sheets.collect::<Result<Vec<Top>>>()?;
     let has_several = book.sheets().len() > 1;
-    if tables.iter().any(|top| top.rows_below > 0) {
-        tables.retain(|top| top.rows_below > 0);
-    }
-    if tables.iter().any(|top| top.is_known) {
-        tables.retain(|top| top.is_known || top.width > 1 || top.rows_below > MOST_REMARKS);
-    }
-    if tables.len() > 1 && tables[0].rows_below > 0 {
+    let most = tables.iter().map(|top| top.content).max();
+    tables.retain(|top| Some(top.content) == most);
+    if tables.len() > 1 && most == Some(Content::Rows) {
         let names: Vec<&String> = tables.iter().map(|top| &top.name).collect();
-        bail!("each of the sheets {names:?} holds a table\nname the one to read, as in --sheet {:?}", names[0]);
+        bail!("each of the sheets {names:?} is filled\nname the one to read, as in --sheet {:?}", names[0]);
     }
     let top = tables.into_iter().next().context("it has no visible sheet; name a hidden one with --sheet")?;
     let text = format!("only the sheet {:?} is read; name another with --sheet", top.name);
@@ -97,35 +97,47 @@ fn only_table(book: &mut Book, options: &Options, notes: &mut Vec<Note>) -> Resu
     Ok(top)
 }
 
+/// What a sheet holds, from the least likely to be messages to the likeliest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Content {
+    Nothing,
+    Cover,
+    OnlyHeader,
+    Rows,
+}
+
 /// What a sheet's first rows show.
 struct Top {
     name: String,
     /// The header's place among the rows that are not empty.
     header: usize,
-    /// Whether the header has an expected name.
-    is_known: bool,
-    /// How many of the first rows are below the header.
-    rows_below: usize,
-    /// The most cells that one of them fills.
-    width: usize,
+    content: Content,
 }
 
 impl Top {
     fn read(name: String, book: &mut Book, options: &Options) -> Result<Self> {
         let rows = Rows::new(book, &name)?.take(DEPTH).map(|row| match row {
             Ok(row) => Ok(row),
-            Err(RowError { fault: Fault::Io(cause), .. }) => Err(anyhow!(cause).context(DAMAGED)),
-            Err(error) => Ok(*error.remains),
+            Err(RowError { fault: Fault::Io(cause), .. }) => Err(damaged(cause)),
+            Err(error) => Ok(Row { cells: vec![error.fault.to_string()], ..*error.remains }),
         });
         let rows = rows.collect::<Result<Vec<Row>>>()?;
-        let named = (0..rows.len()).find(|&index| {
-            let above = rows[..index].last().filter(|above| above.line + 1 == rows[index].line);
-            let [above, below] = [above, rows.get(index + 1)].map(|row| row.map_or(&[][..], |row| &row.cells));
-            header::is_header(above, &rows[index].cells, below, &options.expected)
-        });
-        let header = named.unwrap_or_else(|| header::first_full_row(rows.iter().map(|row| &row.cells[..])));
-        let rows_below = if options.header { rows.len().saturating_sub(header + 1) } else { rows.len() };
-        let width = rows.iter().map(|row| filled(&row.cells)).max().unwrap_or(0);
-        Ok(Self { name, header, is_known: named.is_some(), rows_below, width })
+        // The search needs the gaps between rows, but not their lengths.
+        let mut lines: Vec<Vec<String>> = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            lines.extend((index > 0 && rows[index - 1].line + 1 < row.line).then(Vec::new));
+            lines.push(row.cells.clone());
+        }
+        let named = (0..lines.len()).find_map(|index| search::named_at(&lines, index, &options.expected));
+        let start = named.unwrap_or_else(|| search::likeliest(&lines));
+        let header = lines[..start].iter().filter(|cells| !cells.is_empty()).count();
+        let is_cover = COVER_NAMES.contains(&fold(&name).as_str()) && rows.len() < DEPTH;
+        let content = match named {
+            _ if rows.is_empty() => Content::Nothing,
+            Some(_) if options.header && header + 1 == rows.len() => Content::OnlyHeader,
+            None if is_cover && rows.iter().all(|row| search::is_caption(&row.cells)) => Content::Cover,
+            _ => Content::Rows,
+        };
+        Ok(Self { name, header, content })
     }
 }

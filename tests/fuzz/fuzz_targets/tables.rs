@@ -4,7 +4,7 @@
 use std::io::Cursor;
 
 use tables::Format::{Csv, Json, Jsonl, Text, Tsv, Whatsapp};
-use tables::{CsvWriter, Format, MessageOptions, Messages, Options, Table};
+use tables::{CsvWriter, Fault, Format, MessageOptions, Messages, Options, Table};
 
 libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     let (choice, bytes) = input;
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
         last = line;
     }
 
-    let messages = Messages::read("input", Cursor::new(bytes.to_vec()), format, &MessageOptions::default());
+    let messages = Messages::read("input", Cursor::new(bytes.to_vec()), format, &MessageOptions::default(), None);
     for message in messages.into_iter().flatten().flatten() {
         serde_json::to_string(&Vec::from_iter(message.other_cells())).unwrap();
     }
@@ -32,7 +32,11 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
     let mut writer = CsvWriter::new(Vec::new(), ["id", "text"]).unwrap();
     [["1", &text], ["2", "last"]].into_iter().for_each(|row| writer.write_row(row).unwrap());
     let file = writer.into_inner().unwrap();
-    let rows: Vec<_> = Table::read("a.csv", &file[..], &Options::default()).unwrap().map(Result::unwrap).collect();
+    let rows = match Table::read("a.csv", &file[..], &Options::default()).unwrap().collect::<Result<Vec<_>, _>>() {
+        // A cell whose lines all look like rows cannot be told from rows.
+        Err(error) if error.fault == Fault::StrayQuote => return,
+        rows => rows.unwrap(),
+    };
     assert_eq!((rows.len(), rows[0].cell(1).replace('\'', "")), (2, text.replace('\'', "")));
     assert!(!rows[0].cell(1).trim_start().starts_with(['=', '+', '-', '@']));
 });

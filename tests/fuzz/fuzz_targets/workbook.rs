@@ -50,7 +50,7 @@ fn zipped(parts: &[(&str, &str)], rows: &str) -> Vec<u8> {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let rows = String::from_utf8_lossy(bytes);
     for (file, is_wrapped) in [(bytes.to_vec(), false), (zipped(XLSX, &rows), true), (zipped(ODS, &rows), true)] {
-        let messages = Messages::read("input.xlsx", Cursor::new(file), None, &MessageOptions::default());
+        let messages = Messages::read("input.xlsx", Cursor::new(file), None, &MessageOptions::default(), None);
         assert!(messages.is_ok() || !is_wrapped || !bytes.is_empty(), "a file without rows is sound");
         // A few bytes of ods can stand for a million rows.
         for message in messages.into_iter().flatten().flatten().take(1000) {

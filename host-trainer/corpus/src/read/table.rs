@@ -13,7 +13,7 @@ use super::{columns, jsonl};
 use crate::example::{Example, Origin};
 
 pub fn read(path: &Path, format: Option<Format>, options: &ReadOptions) -> Result<Vec<Example>> {
-    let mut file = Messages::open(path, format, &options.messages)?;
+    let mut file = Messages::open(path, format, &options.messages, None)?;
     let messages = file.by_ref().collect::<Result<Vec<Message>>>()?;
     // A recipe reads dozens of the trainer's own files, in which there is nothing to choose.
     let is_own =

@@ -7,11 +7,13 @@ const NOTICES: &[&str] = &[
     " changed the settings",
     " changed this group", " changed their phone", " deleted this group", "security code", " an admin", " pinned a ",
     "disappearing messages", "message timer", " is a contact", "business account", "this contact",
+    "secure service from meta",
     " te eliminó$", " salió$", " salió del grupo",
     " saliste", " se unió", " te uniste", " creó el grupo", " creó este grupo", " creaste el grupo",
     " cambió el asunto", " cambió el nombre", " cambió la descripción", " cambió el ícono", " cambió el icono",
     " cambió los ajustes", " cambió su número", " cambiaste ", "código de seguridad", " admin$", " admin. ",
     " fijó un ", "mensajes temporales", " es un contacto", "cuenta de empresa", "este contacto",
+    "servicio seguro de meta",
 ];
 
 /// The same, with verbs that people also use of medicines. In a notice, little but names stands around them.
@@ -30,7 +32,7 @@ pub(super) fn is_notice(text: &str) -> bool {
     let bounded = format!(" {plain}$");
     let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| bounded.contains(phrase));
     let small_words = text.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count();
-    has_any(NOTICES) || (has_any(CHANGES) && small_words <= MOST_SMALL_WORDS)
+    text.trim().is_empty() || has_any(NOTICES) || (has_any(CHANGES) && small_words <= MOST_SMALL_WORDS)
 }
 
 pub(super) fn without_edit_note(text: &str) -> &str {

@@ -7,22 +7,49 @@ use crate::fold;
 /// No phone writes a longer one, in bytes.
 const LONGEST: usize = 64;
 
-/// What can follow a time of twelve hours, folded.
+/// What can follow a time of twelve hours, folded: before noon, and from noon on.
+const MORNING: &[&str] = &["am", "delamadrugada", "delamanana", "medianoche", "inthemorning", "midnight"];
 #[rustfmt::skip]
-const PARTS_OF_THE_DAY: &[&str] = &[
-    "am", "pm", "delamadrugada", "delamanana", "delmediodia", "delatarde", "delanoche", "mediodia", "medianoche",
-    "inthemorning", "intheafternoon", "intheevening", "atnight", "noon", "midnight",
+const AFTERNOON: &[&str] = &[
+    "pm", "delmediodia", "delatarde", "delanoche", "mediodia", "intheafternoon", "intheevening", "atnight", "noon",
 ];
+
+/// A message that came late can stand this many minutes out of order.
+const SLACK: u32 = 60;
 
 pub(super) struct Stamp<'a> {
     pub text: &'a str,
     pub style: Style,
+    pub moment: Moment,
+}
+
+/// A count of minutes for each order of the date's numbers that gives a date: day, month or year first.
+#[derive(Clone, Copy)]
+pub(super) struct Moment([Option<u32>; 3]);
+
+impl Moment {
+    fn new([first, second, third]: [u32; 3], minutes: u32) -> Self {
+        let orders = [(third, second, first), (third, first, second), (first, second, third)];
+        Self(orders.map(|(year, month, day)| {
+            let days = (year % 100 * 12 + month) * 31 + day;
+            ((1..=12).contains(&month) && (1..=31).contains(&day)).then(|| days * 24 * 60 + minutes)
+        }))
+    }
+
+    /// Whether some order of the dates puts it between these two. A `next` that is before `last` says nothing.
+    pub fn can_stand_between(self, last: Self, next: Option<Self>) -> bool {
+        (0..self.0.len()).any(|order| {
+            let (Some(own), Some(last)) = (self.0[order], last.0[order]) else { return false };
+            let next = next.and_then(|next| next.0[order]).filter(|&next| next >= last);
+            own + SLACK >= last && next.is_none_or(|next| own <= next + SLACK)
+        })
+    }
 }
 
 /// What stays the same in all the stamps of one phone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Style {
-    has_brackets: bool,
+    pub has_brackets: bool,
     has_comma: bool,
     has_twelve_hours: bool,
 }
@@ -41,13 +68,19 @@ impl<'a> Stamp<'a> {
         let parts: Vec<&str> =
             numbers.split(|c: char| c == ',' || c.is_whitespace()).filter(|p| !p.is_empty()).collect();
         let ([date, time], words) = (<[&str; 2]>::try_from(parts).ok()?, fold(words));
-        let is_moment =
-            |date, time| has_numbers(date, &['/', '.', '-'], 3..=3) && has_numbers(time, &[':', '.'], 2..=3);
-        let is_stamp = (is_moment(date, time) || is_moment(time, date))
-            && (words.is_empty() || PARTS_OF_THE_DAY.contains(&words.as_str()));
+        let read =
+            |date, time| Some((numbers_in(date, &['/', '.', '-'], 3..=3)?, numbers_in(time, &[':', '.'], 2..=3)?));
+        let (date, time) = read(date, time).or_else(|| read(time, date))?;
+        let hour = match words.as_str() {
+            "" => time[0],
+            words if MORNING.contains(&words) => time[0] % 12,
+            words if AFTERNOON.contains(&words) => time[0] % 12 + 12,
+            _ => return None,
+        };
         let has_brackets = line.starts_with('[');
         let style = Style { has_brackets, has_comma: text.contains(','), has_twelve_hours: !words.is_empty() };
-        is_stamp.then_some((Self { text, style }, rest.trim_start()))
+        let moment = Moment::new([date[0], date[1], date[2]], hour * 60 + time[1]);
+        Some((Self { text, style, moment }, rest.trim_start()))
     }
 }
 
@@ -55,11 +88,12 @@ impl<'a> Stamp<'a> {
 fn split_at_dash(line: &str) -> Option<(&str, &str)> {
     line.match_indices(['-', '–', '—']).find_map(|(at, dash)| {
         let before = line[..at].strip_suffix(char::is_whitespace)?;
-        Some((before, line[at + dash.len()..].strip_prefix(char::is_whitespace)?))
+        let after = &line[at + dash.len()..];
+        (after.is_empty() || after.starts_with(char::is_whitespace)).then_some((before, after))
     })
 }
 
-fn has_numbers(text: &str, separators: &[char], count: RangeInclusive<usize>) -> bool {
-    let is_number = |part: &str| (1..=4).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
-    count.contains(&text.split(separators).count()) && text.split(separators).all(is_number)
+fn numbers_in(text: &str, separators: &[char], count: RangeInclusive<usize>) -> Option<Vec<u32>> {
+    let number = |part: &str| part.parse().ok().filter(|_| part.len() <= 4 && !part.starts_with('+'));
+    text.split(separators).map(number).collect::<Option<Vec<u32>>>().filter(|numbers| count.contains(&numbers.len()))
 }

@@ -12,11 +12,18 @@ pub(crate) struct Document<'r> {
     input: Option<Box<dyn BufRead + Send + 'r>>,
     transcoded: bool,
     line: u64,
+    /// How many arrays are open around the last item.
+    open_arrays: usize,
 }
 
 impl<'r> Document<'r> {
     pub fn new(lines: Lines<'r>) -> Self {
-        Self { line: lines.number, transcoded: lines.transcoded, input: Some(Box::new(lines.into_stream())) }
+        Self {
+            line: lines.number,
+            transcoded: lines.transcoded,
+            open_arrays: 0,
+            input: Some(Box::new(lines.into_stream())),
+        }
     }
 
     /// The next item, and the line on which it begins.
@@ -29,6 +36,11 @@ impl<'r> Document<'r> {
         (!item.bytes.is_empty()).then(|| (item.line, Line::new(item.bytes, "", self.transcoded)))
     }
 
+    /// Whether the last item stood in one array, and not in an array of arrays or outside any.
+    pub fn is_in_list(&self) -> bool {
+        self.open_arrays == 1
+    }
+
     /// An item past the limit comes in pieces, so a stray quote cannot hide all that follows it.
     fn read(&mut self, item: &mut Item) -> io::Result<()> {
         let Some(input) = &mut self.input else { return Ok(()) };
@@ -36,6 +48,8 @@ impl<'r> Document<'r> {
             let Some(&byte) = input.fill_buf()?.first().filter(|&&byte| !item.ends_before(byte)) else { break };
             if item.bytes.is_empty() {
                 item.line = self.line;
+                self.open_arrays =
+                    (self.open_arrays + usize::from(byte == b'[')).saturating_sub(usize::from(byte == b']'));
             }
             item.push(byte);
             self.line += u64::from(byte == b'\n');

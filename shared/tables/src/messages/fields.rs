@@ -2,18 +2,23 @@
 
 use std::fmt;
 
+use super::free_text::{ComplaintTest, Evidence};
+use super::nested::is_own_record;
 use super::options::MessageOptions;
-use super::survey::Survey;
+use super::survey::{Survey, Wrapper};
 use crate::{Columns, Format, ID_NAMES, TEXT_NAMES, Table};
 
-/// Beside `text`, any of these keys shows one of Tamiz's own records: a result, an export or labelled data.
-const OWN_KEYS: [&str; 3] = ["labels", "spans", "translation"];
+/// What form tools call a response's id. The first that a table has is taken, unless it has a usual one.
+#[rustfmt::skip]
+const RECORD_ID_NAMES: &[&str] = &[
+    "record id", "response id", "respondent id", "submission id", "report id", "case id", "instance id", "uuid",
+    "id de respuesta", "id registro", "id de registro", "id del registro", "id reporte", "id del reporte",
+];
 
 /// These together show a table of results.
 const RESULT_COLUMNS: [&str; 2] = ["urgent_reasons", "spans"];
 
-const NO_HEADER: &str =
-    "\nif it has no header, use --no-header --text-column NUMBER, or for one column --input-format text";
+const NO_HEADER: &str = "\nif it has no header, use --no-header --text-column NUMBER";
 
 /// Indices into a row's cells.
 #[derive(Debug)]
@@ -46,11 +51,13 @@ pub(super) struct Chooser {
     pub options: MessageOptions,
     pub format: Format,
     pub header_line: Option<u64>,
+    is_complaint: Option<ComplaintTest>,
 }
 
 impl Chooser {
-    pub fn new(options: &MessageOptions, table: &Table<'_>) -> Self {
-        Self { options: options.clone(), format: table.format(), header_line: table.header().map(|(_, line)| line) }
+    pub fn new(options: &MessageOptions, is_complaint: Option<ComplaintTest>, table: &Table<'_>) -> Self {
+        let header_line = table.header().map(|(_, line)| line);
+        Self { options: options.clone(), format: table.format(), header_line, is_complaint }
     }
 
     /// Whether the choice does not depend on what the cells hold.
@@ -64,6 +71,10 @@ impl Chooser {
         for columns in &survey.headers {
             match self.fields(columns, survey) {
                 Ok(_) => {}
+                Err(Unclear::Rivals(_)) if survey.headers.len() > 1 && !self.is_fixed() => {
+                    // The question must name the free text under the other headers too.
+                    self.fields(&survey.all_columns(), survey).and(self.fields(columns, survey))?;
+                }
                 Err(rivals @ Unclear::Rivals(_)) => return Err(rivals),
                 Err(unclear) => missing.push(unclear),
             }
@@ -103,14 +114,16 @@ impl Chooser {
     /// Says where the messages are taken from, unless the file has nothing else.
     pub fn describe(&self, fields: &Fields, columns: &Columns, survey: &Survey) -> Option<String> {
         let names = list(&fields.text, columns);
-        let unread: Vec<_> = free_text(columns, survey).filter(|&index| !fields.stands_for(index)).collect();
+        let is_doubtful =
+            |cells: &Evidence| self.is_free(cells) || (cells.has_unexplained_words() && !self.is_own(columns));
+        let unread = || survey.those(columns, is_doubtful).filter(|&index| !fields.stands_for(index));
         let noun = if matches!(self.format, Format::Json | Format::Jsonl) { "key" } else { "column" };
         match self.format {
             Format::Text => None,
             Format::Whatsapp => Some("it is read as a WhatsApp chat".into()),
-            _ if !unread.is_empty() && !self.is_fixed() => Some(format!(
+            _ if !self.is_fixed() && unread().next().is_some() => Some(format!(
                 "the messages are in the {noun} {names}; to screen {} too, name each with --text-column",
-                list(&unread, columns)
+                list(&Vec::from_iter(unread()), columns)
             )),
             _ if fields.text.len() == 1 => Some(format!("the messages are in the {noun} {names}")),
             _ => Some(format!("each message is joined from the {noun}s {names}")),
@@ -119,26 +132,29 @@ impl Chooser {
 
     fn id(&self, columns: &Columns) -> Result<Option<usize>, Unclear> {
         // Where two could be the id, neither is. Both stay among the row's other cells.
-        let Some(name) = &self.options.id_column else { return Ok(columns.find(ID_NAMES).ok().flatten()) };
+        let of_record = || RECORD_ID_NAMES.iter().find_map(|name| columns.find(&[name]).ok()?);
+        let usual = || columns.find(ID_NAMES).ok()?.or_else(of_record);
+        let Some(name) = &self.options.id_column else { return Ok(usual()) };
         let missing = || Unclear::Missing(format!("{}\nname one of them with --id-column", no_column(name, columns)));
         named(columns, name, "--id-column")?.map(Some).ok_or_else(missing)
     }
 
     /// The column with a usual name, if no other holds free text.
     fn usual_text(&self, columns: &Columns, id: Option<usize>, survey: &Survey) -> Result<usize, Unclear> {
-        let position = |key: &str| columns.names().iter().position(|name| name == key);
-        let is_json = matches!(self.format, Format::Json | Format::Jsonl);
-        let has = |key: &&str| position(key).is_some();
-        let is_own = self.is_fixed() || (is_json && OWN_KEYS.iter().any(has)) || RESULT_COLUMNS.iter().all(has);
-        if let Some(text) = position("text").filter(|_| is_own) {
+        let text = columns.names().iter().position(|name| name == "text");
+        if let Some(text) = text.filter(|_| self.is_fixed() || self.is_own(columns)) {
             return Ok(text);
         }
         // An object around a list can have a status under `message`.
-        if survey.is_whole && survey.rows == 1 && survey.list_of_objects.is_some() && !has(&"text") {
-            return Err(self.no_text("text", columns, survey));
+        let holds_all = |wrapper: &&Wrapper| text.is_none() || matches!(wrapper, Wrapper::DataFrame);
+        if let Some(wrapper) = survey.wrapper().filter(|_| survey.is_whole).filter(holds_all) {
+            return Err(Unclear::Rivals(format!(
+                "holds one JSON object, with the keys {columns}\n{}\nif it is one message, name its key with --text-column",
+                wrapper.advice()
+            )));
         }
         let usual: Vec<usize> = columns.matching(TEXT_NAMES).collect();
-        let mut free: Vec<usize> = free_text(columns, survey).filter(|&index| id != Some(index)).collect();
+        let mut free: Vec<usize> = self.free_text(columns, survey).filter(|&index| id != Some(index)).collect();
         let is_filled = |&index: &usize| survey.evidence(&columns.names()[index]).is_some_and(|cells| cells.is_filled);
         let filled = usual.iter().copied().find(is_filled);
         if free.is_empty() && filled.is_none() && survey.is_whole {
@@ -146,7 +162,7 @@ impl Chooser {
             free.extend(wordiest(columns, survey).filter(|&index| id != Some(index)));
         }
         // A program that writes JSON Lines has put its message under `text`, as the manual asks.
-        if self.format == Format::Jsonl && position("text").is_some_and(|text| free.contains(&text)) {
+        if self.format == Format::Jsonl && text.is_some_and(|text| free.contains(&text)) {
             free.retain(|index| usual.contains(index));
         }
         match (&free[..], &usual[..]) {
@@ -169,7 +185,7 @@ impl Chooser {
     }
 
     fn no_text(&self, name: &str, columns: &Columns, survey: &Survey) -> Unclear {
-        let likeliest = free_text(columns, survey).next().or_else(|| wordiest(columns, survey));
+        let likeliest = self.free_text(columns, survey).next().or_else(|| wordiest(columns, survey));
         let example = likeliest.map_or("--text-column COLUMN".into(), |index| arguments(&[index], columns));
         let advice = self.further_advice(columns, survey);
         Unclear::Missing(format!("{}\nname the one to screen with {example}{advice}", no_column(name, columns)))
@@ -177,19 +193,30 @@ impl Chooser {
 
     fn further_advice(&self, columns: &Columns, survey: &Survey) -> String {
         let has_prose = columns.names().iter().any(|name| name.split_whitespace().count() > 2);
-        match &survey.list_of_objects {
-            Some(key) if survey.rows == 1 => {
-                format!("\nif the messages are in {key:?}, take that list out first, as `jq '.[{key:?}]'` does")
+        match (survey.wrapper(), self.format) {
+            (Some(wrapper), _) => format!("\n{}", wrapper.advice()),
+            (None, Format::Workbook) if has_prose => NO_HEADER.into(),
+            (None, Format::Csv | Format::Tsv) if has_prose => {
+                format!("{NO_HEADER}, or for one column --input-format text")
             }
-            _ if has_prose && self.header_line.is_some() => NO_HEADER.into(),
-            _ => String::new(),
+            (None, _) => String::new(),
         }
     }
-}
 
-fn free_text(columns: &Columns, survey: &Survey) -> impl Iterator<Item = usize> {
-    let is_free = |name: &str| survey.evidence(name).is_some_and(|column| column.is_free_text());
-    (0..columns.names().len()).filter(move |&index| is_free(&columns.names()[index]))
+    /// Whether these are the columns of Tamiz's own results, exports or labelled data.
+    fn is_own(&self, columns: &Columns) -> bool {
+        let is_json = matches!(self.format, Format::Json | Format::Jsonl);
+        let has = |key: &str| columns.names().iter().any(|name| name == key);
+        (is_json && is_own_record(columns)) || RESULT_COLUMNS.into_iter().all(has)
+    }
+
+    fn is_free(&self, cells: &Evidence) -> bool {
+        cells.is_free_text(self.is_complaint.as_ref())
+    }
+
+    fn free_text(&self, columns: &Columns, survey: &Survey) -> impl Iterator<Item = usize> {
+        survey.those(columns, |cells| self.is_free(cells))
+    }
 }
 
 /// The column whose longest cell has the most words, if any has a word.

@@ -6,8 +6,9 @@ use super::fields::Fields;
 use crate::{Format, Row, Value, chat};
 
 /// What a spreadsheet shows in place of a message that began with `-`, `+` or `=`, or of a formula that failed.
-const FORMULA_ERRORS: [&str; 6] = ["#NAME?", "#¿NOMBRE?", "#VALUE!", "#¡VALOR!", "#REF!", "#¡REF!"];
-const FORMULA: &str = "a spreadsheet took the message for a formula; read it there, and put an apostrophe before it";
+const FORMULA_ERRORS: [&str; 7] = ["#NAME?", "#¿NOMBRE?", "#VALUE!", "#¡VALOR!", "#REF!", "#¡REF!", "#ERROR!"];
+const FORMULA: &str = "the message is a formula that has failed, or whose text was not saved; \
+                       open and save the file in a spreadsheet, and put an apostrophe before what is not meant as one";
 
 /// A row, and the message in it.
 #[derive(Clone, Debug)]
@@ -21,6 +22,7 @@ pub struct Message {
     /// Why `text` is not all that a person would read here.
     pub problem: Option<Problem>,
     pub(super) fields: Arc<Fields>,
+    id: Option<Value>,
 }
 
 /// Why a person must look at a message.
@@ -38,25 +40,29 @@ pub enum Problem {
 }
 
 impl Message {
-    pub(super) fn new(number: u64, row: Row, fields: Arc<Fields>, format: Format) -> Self {
+    /// `fields` point into the cells of `spread`, which is the row with its nested strings.
+    pub(super) fn new(number: u64, row: Row, spread: Option<&Row>, fields: Arc<Fields>, format: Format) -> Self {
+        let source = spread.unwrap_or(&row);
+        let words = |index: usize| source.formula(index).unwrap_or(source.cell(index));
         let text = match fields.text[..] {
-            [only] => row.cell(only).into(),
-            _ => join(fields.text.iter().map(|&index| row.cell(index))),
+            [only] => words(only).into(),
+            _ => join(fields.text.iter().map(|&index| words(index))),
         };
-        let has_failed = |&index: &usize| FORMULA_ERRORS.contains(&row.cell(index));
+        let has_failed = |&index: &usize| row.formula(index).is_some() || FORMULA_ERRORS.contains(&row.cell(index));
         let problem = match format {
             Format::Whatsapp if chat::has_attachment(&text) => Some(Problem::Attachment),
             _ if fields.text.iter().any(has_failed) => {
-                Some(Problem::Refused { reason: FORMULA.into(), readings: vec![] })
+                Some(Problem::Refused { reason: FORMULA.into(), readings: vec![text.replace(['"', '&'], " ")] })
             }
             _ => None,
         };
-        Self { number, text, row, problem, fields }
+        let id = fields.id.map(|index| source.value(index));
+        Self { number, text, row, problem, fields, id }
     }
 
     /// The cell in its id column, if it has that column.
     pub fn id(&self) -> Option<Value> {
-        self.fields.id.map(|index| self.row.value(index))
+        self.id.clone()
     }
 
     /// Whether the column at `index` gave its id or some of its text.

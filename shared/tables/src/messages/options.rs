@@ -18,7 +18,7 @@ pub struct MessageOptions {
     /// The column or key that identifies the message [default: id or the like]
     #[arg(long, value_name = "COLUMN")]
     pub id_column: Option<String>,
-    /// The workbook's sheet [default: the only one that holds a table]
+    /// The workbook's sheet [default: the only one that is filled]
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
     /// The table has no header; give its columns by number, from 1

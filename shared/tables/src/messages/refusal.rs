@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, MACINTOSH, WINDOWS_1252};
 
 use super::message::{self, Message, Problem};
 use crate::lines::is_wide;
-use crate::{Fault, Format, Kind, RowError};
+use crate::{Fault, Format, Kind, Row, RowError};
 
 /// What Excel saves "CSV" in, in English and Spanish, on Windows and on a Mac.
 const USUAL_ENCODINGS: [&Encoding; 2] = [WINDOWS_1252, MACINTOSH];
@@ -57,10 +57,14 @@ pub(super) fn refuse_cells(message: &mut Message, reason: String) {
     message.problem = Some(Problem::Refused { reason, readings });
 }
 
-pub(super) fn refuse_if_nested(message: &mut Message) {
-    if message.fields.text.iter().any(|&index| message.row.kind(index) == Kind::Nested) {
-        refuse_cells(message, "the row has an array or an object as its message; make it a string".into());
-    }
+/// Why a row is refused, if one of the cells at `text` is an array or an object.
+pub(super) fn nested_reason(row: &Row, text: &[usize]) -> Option<String> {
+    let key = &row.columns.names()[*text.iter().find(|&&index| row.kind(index) == Kind::Nested)?];
+    Some(format!(
+        "the row has an array or an object as its message; make it a string\n\
+         or name an array of strings as --text-column {key:?}, and a key inside as --text-column {:?}",
+        format!("{key}/KEY")
+    ))
 }
 
 pub(super) fn last_words(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use anyhow::Result;
 
 use super::book::{Book, Cells};
-use super::cells;
+use super::cells::Cell;
 use crate::{Columns, Fault, Kind, MAX_CELLS, MAX_ROW_BYTES, Row, RowError, Value};
 
 /// The rows that are not empty, as yet without their columns.
@@ -29,7 +29,7 @@ impl Iterator for Rows<'_> {
         let (mut row, mut bytes, mut fault) = (Row::new(self.line + 1, Columns::default(), Vec::new()), 0, None);
         loop {
             let is_begun = !row.cells.is_empty() || fault.is_some();
-            let is_in_row = |cell: &calamine::Cell<_>| u64::from(cell.get_position().0) + 1 == row.line;
+            let is_in_row = |cell: &Cell| u64::from(cell.place.0) + 1 == row.line;
             let cell = match cells.next_if(|cell| !is_begun || cell.as_ref().is_ok_and(is_in_row)) {
                 Some(Ok(cell)) => cell,
                 Some(Err(error)) => {
@@ -39,15 +39,22 @@ impl Iterator for Rows<'_> {
                 None if is_begun => break,
                 None => return None,
             };
-            let ((line, column), value) = (cell.get_position(), cells::value(cell.get_value()));
-            if value.text.trim().is_empty() {
+            let Cell { place: (line, column), value, formula } = cell;
+            let is_blank = value.text.trim().is_empty();
+            if is_blank && formula.is_none() {
                 continue;
             }
-            row.line = u64::from(line) + 1;
-            bytes += value.text.len();
+            if !is_begun && row.line != u64::from(line) + 1 {
+                // Formulas that are filled down below a table make no rows.
+                (row.line, row.formulas, bytes) = (u64::from(line) + 1, Vec::new(), 0);
+            }
+            bytes += value.text.len() + formula.as_ref().map_or(0, String::len);
             if bytes > MAX_ROW_BYTES || column as usize >= MAX_CELLS {
                 fault = Some(Fault::TooLarge);
-            } else {
+                continue;
+            }
+            row.formulas.extend(formula.map(|formula| (column as usize, formula)));
+            if !is_blank {
                 place(&mut row, column as usize, value);
             }
         }

@@ -46,14 +46,47 @@ fn every_phones_way_to_write_the_time_is_known() {
 }
 
 #[test]
-fn a_line_that_a_person_began_with_a_date_is_never_lost() {
-    let chat = "7/2/26, 20:02 - Ana: so far\n6/2/26 - fine\n7/2/26 9:00 - doctor added aspirin\n7/2/26, 9:30 - a fit\n";
-    assert_eq!(
-        rows(chat),
-        ["7/2/26, 20:02|Ana|so far\n6/2/26 - fine", "7/2/26 9:00||doctor added aspirin", "7/2/26, 9:30||a fit"]
-    );
-    let log = Table::read("log.txt", &b"7/2/26, 9:30 - a fit"[..], &Options::default()).unwrap();
-    assert_eq!(log.format(), Format::Text);
+fn a_dated_line_that_a_person_typed_or_pasted_stays_in_their_message() {
+    for line in [
+        "6/2/26 - fine",
+        "7/2/26 20:03 - doctor added aspirin",
+        "7/2/26, 9:30 - doctor added aspirin",
+        "6/2/26, 21:00 - cannot breathe: called the nurse",
+        "30/1/26, 21:00 - Fiebre: 39",
+        "9/2/26, 10:00 - Cita: traer análisis",
+        "[7/2/26, 20:02] Ana: tos",
+    ] {
+        let chat = format!("7/2/26, 20:02 - Ana: so far\n{line}\nand more\n7/2/26, 20:09 - Ana: thanks\n");
+        assert_eq!(rows(&chat), [&format!("7/2/26, 20:02|Ana|so far\n{line}\nand more"), "7/2/26, 20:09|Ana|thanks"]);
+    }
+}
+
+#[test]
+fn a_new_sender_or_a_late_message_is_not_taken_for_a_typed_line() {
+    let lines = [
+        "31/12/25, 11:50 a. m. - Ana: uno",
+        "31/12/25, 12:05 p. m. - mamá: dos",
+        "31/12/25, 11:45 a. m. - Luis Paz: tres",
+        "1/1/26, 12:05 a. m. - +51 999 888 777: cuatro",
+        "20/12/25, 9:00 a. m. - Ana: cinco",
+        "2/1/26, 9:00 a. m. - algo que la aplicación no decía antes",
+    ];
+    assert_eq!(rows(&lines.join("\n")).len(), lines.len());
+}
+
+#[test]
+fn chats_that_were_joined_end_to_end_keep_their_messages() {
+    assert_eq!(rows(&[ANDROID, IOS, ANDROID].concat()).len(), 6);
+}
+
+#[test]
+fn a_chat_can_begin_with_any_notice() {
+    for (notice, results) in [("Ana created group \"TB: follow-up\"", 1), ("", 1), ("A notice in new words", 2)] {
+        let read = rows(&format!("7/2/26, 9:00 - {notice}\n7/2/26, 9:02 - Ana: he cannot\nbreathe\n"));
+        assert_eq!((read.len(), &*read[read.len() - 1]), (results, "7/2/26, 9:02|Ana|he cannot\nbreathe"));
+    }
+    let log = "7/2/26, 9:30 - a fit\n7/2/26, 9:40 - fever: 39\n";
+    assert_eq!(Table::read("log.txt", log.as_bytes(), &Options::default()).unwrap().format(), Format::Text);
 }
 
 #[test]

@@ -154,3 +154,18 @@ fn a_row_that_holds_a_few_names_is_no_header() {
     assert_eq!(texts("a.csv", file), ["cough", "dizzy", "rash"]);
     assert_eq!(texts("a.csv", "Mensaje\nhola\nmensaje\n"), ["hola", "mensaje"]);
 }
+
+#[test]
+fn two_stray_quotes_do_not_join_rows() {
+    for rows in [
+        "1,\"me duele,a\n2,tos,b\n3,roncha de 2\",c",
+        "Ana,\"me duele,a\nLuis,tos,b\nEva,roncha de 2\",c",
+        "Ana,sed,\"\nLuis,tos, b\nEva,\",c",
+    ] {
+        let read = outcomes("a.csv", format!("id,text,ward\n{rows}\n4,gripe,d\n"));
+        assert_eq!((&read[..2], &read[3]), (&[(2, Err(Fault::StrayQuote)), ok(3, "tos")][..], &ok(5, "gripe")));
+    }
+    for cell in ["tos\nfiebre, sed", "tos\nfiebre,sed\nmareo,gripe"] {
+        assert_eq!(texts("a.csv", format!("id,text\n1,\"{cell}\"\n")), [cell]);
+    }
+}

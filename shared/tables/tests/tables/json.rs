@@ -28,7 +28,7 @@ fn an_array_on_one_line_can_be_larger_than_a_row() {
 
 #[test]
 fn a_broken_item_costs_only_itself() {
-    for broken in [r#"{"text": "cut"#, r#"{"text": "a""#, r#"{"text": 'a'}"#, "7", r#""a""#] {
+    for broken in [r#"{"text": "cut"#, r#"{"text": "a""#, r#"{"text": 'a'}"#, "7", r#"["a"]"#] {
         let read = outcomes("a.json", format!("[\n{{\"text\": \"one\"}},\n{broken},\n{{\"text\": \"two\"}}\n]"));
         assert!(matches!(&read[..], [_, (3, Err(Fault::Json(_))), _]), "{broken}: {read:?}");
         assert_eq!([&read[0], &read[2]], [&ok(2, "one"), &ok(4, "two")]);
@@ -54,4 +54,13 @@ fn half_an_emoji_becomes_the_replacement_character() {
         assert_eq!(replace_lone_surrogates(json.as_bytes()), mended.as_bytes());
     }
     assert_eq!(texts("a.jsonl", r#"{"\udc00":1,"text":"a fit \ud83d"}"#), ["a fit \u{fffd}"]);
+}
+
+#[test]
+fn each_string_of_an_array_is_a_message() {
+    for name in ["a.json", "stdin"] {
+        for file in [r#"["a, b]", "a\u00f1o"]"#, "[\n  \"a, b]\",\n  {\"text\": \"año\"}\n]"] {
+            assert_eq!(texts(name, file), ["a, b]", "año"], "{name}: {file}");
+        }
+    }
 }

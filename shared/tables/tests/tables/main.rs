@@ -2,10 +2,12 @@
 
 mod chat;
 mod delimited;
+mod headers;
 mod json;
 mod lines;
 mod messages;
 mod mutations;
+mod nested;
 mod workbook;
 mod writer;
 

@@ -1,5 +1,6 @@
 use std::io::{Cursor, Write};
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use tables::{Message, MessageOptions, Messages, Problem};
 use tempfile::NamedTempFile;
@@ -29,24 +30,25 @@ pub fn from_file(name: &str, content: impl AsRef<[u8]>, text_columns: &[&str]) -
     file.write_all(content.as_ref()).unwrap();
     let options =
         MessageOptions { text_column: text_columns.iter().map(|&name| name.into()).collect(), ..Default::default() };
-    Ok(Opened { messages: Messages::open(file.path(), None, &options)?, _file: file })
+    let is_complaint = Arc::new(|words: &str| ["mareo", "dolores", "mild headache"].contains(&&*words.to_lowercase()));
+    Ok(Opened { messages: Messages::open(file.path(), None, &options, Some(is_complaint))?, _file: file })
 }
 
-fn all(name: &str, content: impl AsRef<[u8]>, text_columns: &[&str]) -> Vec<Message> {
+pub fn all(name: &str, content: impl AsRef<[u8]>, text_columns: &[&str]) -> Vec<Message> {
     from_file(name, content, text_columns).unwrap().by_ref().map(Result::unwrap).collect()
 }
 
-fn texts(name: &str, content: &str, text_columns: &[&str]) -> Vec<String> {
+pub fn texts(name: &str, content: &str, text_columns: &[&str]) -> Vec<String> {
     let messages = all(name, content, text_columns);
     assert!(messages.iter().all(|message| message.problem.is_none()), "{messages:?}");
     messages.into_iter().map(|message| message.text).collect()
 }
 
-fn question(name: &str, content: impl AsRef<[u8]>, text_columns: &[&str]) -> String {
+pub fn question(name: &str, content: impl AsRef<[u8]>, text_columns: &[&str]) -> String {
     format!("{:#}", from_file(name, content, text_columns).err().expect("a question"))
 }
 
-fn refusal(message: &Message) -> (&str, &[String]) {
+pub fn refusal(message: &Message) -> (&str, &[String]) {
     match &message.problem {
         Some(Problem::Refused { reason, readings }) => (reason, readings),
         other => panic!("{other:?}"),
@@ -72,6 +74,30 @@ fn free_text_is_noticed_in_the_last_row_in_capitals_and_under_no_name() {
     for last in ["9,tos,NO PUEDE RESPIRAR,", "9,tos,,Dolor de pecho"] {
         let file = format!("id,text,extra,\n{}{last}\n", "1,tos,,\n".repeat(500));
         assert!(question("a.csv", file, &[]).contains("more than one column"), "{last}");
+    }
+}
+
+#[test]
+fn short_answers_and_capitals_are_free_text_under_a_neutral_name() {
+    for cells in [&["Sore arm", ""][..], &["PIES HINCHADOS"], &["Nada", "Mareo"], &["Mild headache"; 9]] {
+        let rows: String = cells.iter().map(|cell| format!("gracias,{cell}\n")).collect();
+        assert!(question("a.csv", format!("comentario,Q2\n{rows}"), &[]).ends_with("--text-column Q2"), "{cells:?}");
+    }
+}
+
+#[test]
+fn other_words_under_a_neutral_name_are_named_in_the_note() {
+    let names = ["Ana", "Dolores", "Eva", "Inés", "Juan", "Luis", "Marta", "Nora", "Olga", "Pía", "Rosa Paz"];
+    let rows = names.map(|name| format!("tos,{name},ANA RUIZ,llamada perdida\n")).concat();
+    let mut file = from_file("a.csv", format!("text,Q2,paciente,canal\n{rows}"), &[]).unwrap();
+    assert_eq!(file.by_ref().count(), names.len());
+    assert!(file.take_notes().concat().contains(r#"to screen "Q2" too"#));
+}
+
+#[test]
+fn a_form_tools_id_is_taken_unless_there_is_a_usual_one() {
+    for header in ["record_id,n", "ResponseId,_uuid", "Record ID,Case ID", "message_id,record_id"] {
+        assert_eq!(all("a.csv", format!("{header},text\nR7,8,tos\n"), &[])[0].id().unwrap().text, "R7", "{header}");
     }
 }
 
@@ -142,7 +168,7 @@ fn a_survey_tools_further_headers_are_no_messages_and_name_their_columns() {
 fn in_a_stream_a_later_row_with_free_text_elsewhere_is_refused_with_all_its_text() {
     let stream = Cursor::new("id,text,extra\n1,tos,\n2,sed,she had a fit\n3,gripe,\n");
     let messages: Vec<Message> =
-        Messages::read("stdin", stream, None, &Default::default()).unwrap().flatten().collect();
+        Messages::read("stdin", stream, None, &Default::default(), None).unwrap().flatten().collect();
     assert_eq!(
         messages.iter().map(|message| &message.text).collect::<Vec<_>>(),
         ["tos", "sed.\nshe had a fit", "gripe"]

@@ -37,7 +37,7 @@ fn mutate_a_part(file: &[u8], random: &mut Rng) -> Vec<u8> {
 
 /// The messages' texts, or none if the file is refused whole. Every cell must be fit to write as JSON.
 fn read(name: &str, bytes: Vec<u8>) -> Option<Vec<String>> {
-    let messages = Messages::read(name, Cursor::new(bytes), None, &Default::default()).ok()?;
+    let messages = Messages::read(name, Cursor::new(bytes), None, &Default::default(), None).ok()?;
     let texts = messages.flatten().map(|message| {
         let cells: Vec<_> = message.other_cells().map(|(_, cell)| cell).chain(message.id()).collect();
         serde_json::to_string(&cells).unwrap();

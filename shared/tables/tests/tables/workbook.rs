@@ -1,10 +1,11 @@
 use std::io::{Cursor, Write};
 
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook};
 use tables::{Fault, Kind, Options, Table};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::messages::{self, all};
 use crate::{ok, outcomes, refusal, texts};
 
 /// A sheet of notes; a sheet of made-up messages under a title, with an empty row; and a hidden copy of it.
@@ -81,7 +82,8 @@ fn a_sheet_can_be_named() {
 #[test]
 fn a_damaged_workbook_is_refused() {
     assert!(refusal("a.xlsx", &WORKBOOK[..1000]).contains("damaged or incomplete"));
-    assert!(refusal("a.xls", &OLD_WORKBOOK[..1000]).contains("damaged or incomplete"));
+    let cut = refusal("a.xls", &OLD_WORKBOOK[..1000]);
+    assert!(cut.contains("damaged or incomplete") && cut.matches("sector count").count() == 1, "{cut}");
     assert!(refusal("a.zip", zipped(&[("_chat.txt", "")])).contains("a WhatsApp chat is the .txt inside"));
 }
 
@@ -100,7 +102,9 @@ fn two_sheets_with_tables_are_a_question_even_if_one_has_no_usual_name() {
         let message = refusal("a.xlsx", xlsx(&[january, ("Mayo", &[(0, 0, "id"), (0, 1, name), (1, 1, "mareo")])]));
         assert!(message.contains(r#"["Enero", "Mayo"]"#) && message.contains("--sheet"), "{message}");
     }
-    assert_eq!(texts("a.xlsx", xlsx(&[("Vacía", &[]), january])), ["tos"]);
+    assert!(refusal("a.xlsx", xlsx(&[january, ("Mayo", &[(0, 0, "no puede respirar")])])).contains("--sheet"));
+    let cover: Sheet<'_> = ("Portada", &[(0, 0, "Informe"), (2, 0, "Centro:"), (2, 1, "San Juan")]);
+    assert_eq!(texts("a.xlsx", xlsx(&[cover, ("Vacía", &[]), ("Junio", &[(0, 0, "texto")]), january])), ["tos"]);
 }
 
 #[test]
@@ -157,4 +161,44 @@ fn a_workbook_that_would_unpack_past_the_limits_is_refused_unread() {
         file[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
         assert!(refusal("a.xlsx", file).contains(why), "{part}");
     }
+}
+
+#[test]
+fn a_time_in_ods_reads_as_in_xlsx() {
+    let cells = r#"<table:table-cell office:date-value="2026-04-03T10:00:01.25"/>
+                   <table:table-cell office:time-value="PT09H30M00S"/><table:table-cell office:time-value="PT30H00M05S"/>"#;
+    assert_eq!(joined("a.ods", &ods(&ods_rows(1, cells)))[1].1, "2026-04-03 10:00:01|09:30:00|30:00:05");
+}
+
+/// The workbook with a piece of its XML replaced.
+fn edited(file: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(file)).unwrap();
+    let names: Vec<String> = zip.file_names().map(|name| name.unwrap().into_owned()).collect();
+    let read = |name| std::io::read_to_string(zip.by_name(name).unwrap()).unwrap().replace(from, to);
+    let contents: Vec<String> = names.iter().map(String::as_str).map(read).collect();
+    zipped(&names.iter().map(String::as_str).zip(contents).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_formula_without_a_saved_text_is_refused_with_its_words() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().write_row(0, 0, ["text", "n"]).unwrap();
+    for (row, saved) in (1..).zip(["99", "0", "#NAME?", "tos"]) {
+        sheet.write(row, 0, Formula::new("=- no respira").set_result(saved)).unwrap();
+        sheet.write(row, 1, Formula::new("=1-1").set_result(saved)).unwrap();
+    }
+    let read = all("a.xlsx", edited(&workbook.save_to_buffer().unwrap(), "<v>99</v>", "<v/>"), &[]);
+    for message in &read[..3] {
+        assert!(message.text == "=- no respira" && messages::refusal(message).0.contains("formula"), "{message:?}");
+    }
+    assert_eq!((&*read[3].text, &read[3].problem), ("tos", &None));
+    assert_eq!([read[0].row.cell(1), read[1].row.cell(1)], ["=1-1", "0"]);
+}
+
+#[test]
+fn empty_formulas_in_ods_are_refused_in_a_filled_row_and_make_no_rows_below_the_table() {
+    let formula = r#"<table:table-cell table:formula="of:=[.A1]"/>"#;
+    let rows = ["hoy", ""].map(|day| ods_rows(1, &(ods_cell(day) + formula)));
+    let read = all("a.ods", ods(&rows.concat()), &[]);
+    assert_eq!((read.len(), &*read[1].text, read[1].problem.is_some()), (2, "=[.A1]", true));
 }
