@@ -160,9 +160,10 @@ impl Messages {
         let of_row = (!is_settled).then(|| Survey::of_row(row));
         let survey = of_row.as_ref().unwrap_or(&self.survey);
         let fields = Arc::new(self.chooser.fields(columns, survey)?);
-        let choice = self.chooser.describe(&fields, columns, survey);
-        if let Some(choice) = choice.filter(|choice| self.announced.insert(choice.clone())) {
-            self.notes.push(format!("{}: {choice}", self.name));
+        for note in self.chooser.describe(&fields, columns, survey) {
+            if self.announced.insert(note.clone()) {
+                self.notes.push(format!("{}: {note}", self.name));
+            }
         }
         self.last_fields = Some((columns.clone(), fields.clone()));
         Ok(fields)

@@ -111,23 +111,27 @@ impl Chooser {
         Fields { text: Vec::new(), id: self.id(columns).ok().flatten() }
     }
 
-    /// Says where the messages are taken from, unless the file has nothing else.
-    pub fn describe(&self, fields: &Fields, columns: &Columns, survey: &Survey) -> Option<String> {
+    /// Says where the messages are taken from, and which other words are left unread.
+    pub fn describe(&self, fields: &Fields, columns: &Columns, survey: &Survey) -> Vec<String> {
         let names = list(&fields.text, columns);
-        let is_doubtful =
-            |cells: &Evidence| self.is_free(cells) || (cells.has_unexplained_words() && !self.is_own(columns));
-        let unread = || survey.those(columns, is_doubtful).filter(|&index| !fields.stands_for(index));
         let noun = if matches!(self.format, Format::Json | Format::Jsonl) { "key" } else { "column" };
-        match self.format {
-            Format::Text => None,
-            Format::Whatsapp => Some("it is read as a WhatsApp chat".into()),
-            _ if !self.is_fixed() && unread().next().is_some() => Some(format!(
-                "the messages are in the {noun} {names}; to screen {} too, name each with --text-column",
-                list(&Vec::from_iter(unread()), columns)
-            )),
-            _ if fields.text.len() == 1 => Some(format!("the messages are in the {noun} {names}")),
-            _ => Some(format!("each message is joined from the {noun}s {names}")),
+        let mut notes = match self.format {
+            Format::Text => vec![],
+            Format::Whatsapp => vec!["it is read as a WhatsApp chat".into()],
+            _ if fields.text.len() == 1 => vec![format!("the messages are in the {noun} {names}")],
+            _ => vec![format!("each message is joined from the {noun}s {names}")],
+        };
+        if self.is_fixed() {
+            return notes;
         }
+        let is_own = self.is_own(columns);
+        let is_doubtful = |cells: &Evidence| self.is_free(cells) || (cells.has_unexplained_words() && !is_own);
+        let unread: Vec<usize> =
+            survey.those(columns, is_doubtful).filter(|&index| !fields.stands_for(index)).collect();
+        if !unread.is_empty() {
+            notes.push(format!("to screen {} too, name each {noun} with --text-column", list(&unread, columns)));
+        }
+        notes
     }
 
     fn id(&self, columns: &Columns) -> Result<Option<usize>, Unclear> {
@@ -192,7 +196,8 @@ impl Chooser {
     }
 
     fn further_advice(&self, columns: &Columns, survey: &Survey) -> String {
-        let has_prose = columns.names().iter().any(|name| name.split_whitespace().count() > 2);
+        let is_prose = |name: &String| name.split_whitespace().count() > 2 && !name.ends_with('?');
+        let has_prose = columns.names().iter().any(is_prose) && columns.matching(TEXT_NAMES).next().is_none();
         match (survey.wrapper(), self.format) {
             (Some(wrapper), _) => format!("\n{}", wrapper.advice()),
             (None, Format::Workbook) if has_prose => NO_HEADER.into(),

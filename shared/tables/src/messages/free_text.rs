@@ -36,13 +36,15 @@ const FACTS: Nouns = Nouns {
         "name", "surname", "username", "user", "patient", "sender", "author", "reporter", "nurse", "doctor", "worker",
         "who", "by", "from", "to", "address", "clinic", "site", "facility", "hospital", "ward", "place", "location",
         "city", "town", "village", "district", "region", "country", "drug", "medicine", "medication", "vaccine", "dose",
-        "age", "date", "time", "timestamp", "source", "agent", "paciente", "usuario", "temporal",
+        "age", "date", "time", "timestamp", "source", "agent", "diagnosis", "disease", "program", "programme",
+        "paciente", "usuario", "temporal",
     ],
     spanish: &[
         "nombre", "nombres", "apellido", "apellidos", "remitente", "autor", "promotor", "promotora", "enfermera",
         "medico", "responsable", "direccion", "clinica", "centro", "puesto", "establecimiento", "hospital", "sala",
         "sitio", "lugar", "comunidad", "aldea", "municipio", "ciudad", "distrito", "departamento", "provincia", "zona",
-        "pais", "medicamento", "farmaco", "vacuna", "dosis", "edad", "fecha", "hora", "fuente",
+        "pais", "medicamento", "farmaco", "vacuna", "dosis", "edad", "fecha", "hora", "fuente", "diagnostico",
+        "enfermedad", "programa",
     ],
 };
 
