@@ -32,6 +32,8 @@ const LOOKAHEAD: usize = 30;
 /// The most senders that are remembered.
 const MOST_SENDERS: usize = 100_000;
 
+const QUOTED: &str = "this date is out of order or in another style, so the line is read as part of the message above";
+
 /// Whether a message or a notice of a WhatsApp chat begins on this line.
 pub fn is_chat_line(line: &str) -> bool {
     Entry::parse(line).is_some_and(|entry| entry.sender.is_some() || entry.is_notice())
@@ -77,7 +79,7 @@ impl<'r> Chat<'r> {
             };
             let entry = Entry::parse(&first);
             entry.iter().for_each(|entry| self.remember(entry));
-            let (rest, count) = self.further_lines();
+            let (rest, count) = self.further_lines(notes);
             if rest.trim().is_empty() && entry.as_ref().is_some_and(Entry::is_notice) {
                 self.notices += 1;
                 self.lines.skip(count);
@@ -91,13 +93,14 @@ impl<'r> Chat<'r> {
     }
 
     fn remember(&mut self, entry: &Entry<'_>) {
-        match entry.sender {
-            _ if entry.opens_chat() => self.last = None,
-            Some(sender) if !entry.is_notice() => {
-                self.last = Some((entry.stamp.moment, entry.stamp.style));
-                self.senders.extend((self.senders.len() < MOST_SENDERS).then(|| sender.into()));
-            }
-            _ => {}
+        // A notice can be dated long before or after the messages around it.
+        if !entry.is_whatsapps_own() {
+            self.last = Some((entry.stamp.moment, entry.stamp.style));
+        } else if entry.opens_chat() {
+            self.last = None;
+        }
+        if self.senders.len() < MOST_SENDERS {
+            self.senders.extend(entry.sender.map(String::from));
         }
     }
 
@@ -114,7 +117,7 @@ impl<'r> Chat<'r> {
     }
 
     /// The lines that go on from the next one, each after a line break, and the number of the message's lines.
-    fn further_lines(&mut self) -> (String, usize) {
+    fn further_lines(&mut self, notes: &mut Vec<Note>) -> (String, usize) {
         let (mut rest, mut count, mut quoted) = (String::new(), 1, 0);
         while let Some(line) = self.lines.peek(count) {
             let is_whole = matches!(line.fault, None | Some(Fault::Encoding));
@@ -127,6 +130,9 @@ impl<'r> Chat<'r> {
             if let Some(entry) = Entry::parse(&text) {
                 if quoted == LOOKAHEAD || !self.is_quoted(&entry, count) {
                     break;
+                }
+                if quoted == 0 {
+                    notes.push(Note { line: Some(self.lines.number + count as u64), text: QUOTED.into() });
                 }
                 quoted += 1;
             }

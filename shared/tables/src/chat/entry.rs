@@ -35,7 +35,7 @@ impl<'a> Entry<'a> {
         self.is_whatsapps_own() && phrases::tells_of_encryption(self.text)
     }
 
-    fn is_whatsapps_own(&self) -> bool {
+    pub fn is_whatsapps_own(&self) -> bool {
         self.sender.is_none() || self.text.starts_with(OWN_WORDS)
     }
 

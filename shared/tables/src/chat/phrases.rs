@@ -23,12 +23,18 @@ const MOST_SMALL_WORDS: usize = 3;
 /// What follows a message that its sender has changed.
 const EDIT_NOTES: &[&str] = &["<This message was edited>", "<Se editó este mensaje.>", "<Se editó este mensaje>"];
 
+/// `text` as the phrases are written: in small letters, and without unbreakable spaces.
+fn normalised(text: &str) -> String {
+    text.to_lowercase().replace('\u{a0}', " ")
+}
+
 pub(super) fn tells_of_encryption(text: &str) -> bool {
+    let text = normalised(text);
     text.contains("end-to-end encrypt") || text.contains("de extremo a extremo")
 }
 
 pub(super) fn is_notice(text: &str) -> bool {
-    let plain = text.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase();
+    let plain = normalised(text.trim_matches(|character: char| !character.is_alphanumeric()));
     let bounded = format!(" {plain}$");
     let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| bounded.contains(phrase));
     let small_words = text.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count();
@@ -51,7 +57,7 @@ pub(crate) fn has_attachment(text: &str) -> bool {
         "video omitido", "vídeo omitido", "video omitida", "voz omitido", "voz omitida", "sticker omitido",
         "gif omitido", "documento omitido", "contacto omitido", "contacto omitida", "visualización única",
     ];
-    let text = text.to_lowercase().replace('\u{a0}', " ");
+    let text = normalised(text);
     // Android leaves "null", or nothing, for what could be viewed only once.
     text.is_empty() || text == "null" || NOTES.iter().any(|note| text.contains(note))
 }

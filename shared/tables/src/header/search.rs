@@ -42,9 +42,11 @@ fn is_title(cells: &[String], below: &[Vec<String>], expected: &[String]) -> boo
     let is_passed = |row: &Vec<String>| filled(row) == 0 || (is_caption(cells) && is_caption(row));
     let Some(index) = below.iter().position(|row| !is_passed(row)) else { return false };
     let next = &below[index];
-    let stands_apart = is_labelled(cells) || index.checked_sub(1).is_some_and(|above| filled(&below[above]) == 0);
+    let labels: Vec<String> = cells.iter().filter(|cell| cell.trim_end().ends_with(':')).cloned().collect();
+    let is_label = is_labelled(cells) && known_names(&labels, expected) > 0;
+    let stands_apart = is_label || index.checked_sub(1).is_some_and(|above| filled(&below[above]) == 0);
     let is_likelier = known_names(next, expected) >= known_names(cells, expected) || (stands_apart && are_names(next));
-    let is_wider = filled(next) > filled(cells) || is_labelled(cells);
+    let is_wider = filled(next) > filled(cells) || is_label;
     is_wider && is_likelier && !has_number(next)
 }
 

@@ -17,6 +17,10 @@ const MAX_TEXT_BYTES: u64 = 128 << 20;
 /// The sheets of an xlsx file are not, so this bounds only the time that they take.
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 
+/// Each cell is held whole. A large part that is packed more tightly than rows ever are can be a single cell.
+const LARGE_PART_BYTES: u64 = 64 << 20;
+const MAX_PACKING: u64 = 200;
+
 /// An xls or ods sheet is held as a full grid, up to its furthest cell. This is the most cells in all the grids.
 pub(super) const MAX_AREA: usize = 2_500_000;
 
@@ -36,17 +40,20 @@ pub(super) fn read_file(input: impl Read) -> Result<Vec<u8>> {
 
 /// The stated sizes can be trusted, because `zip` refuses to unpack more than a part states.
 pub(super) fn check_xlsx(zip: &mut ZipArchive<impl Read + Seek>) -> Result<()> {
-    let (mut unpacked, mut texts) = (0u64, 0u64);
+    let (mut unpacked, mut texts, mut is_overpacked) = (0u64, 0u64, false);
     for index in 0..zip.len() {
         let part = zip.by_index_raw(index)?;
         let name = part.name()?.to_ascii_lowercase();
         unpacked = unpacked.saturating_add(part.size());
+        is_overpacked |= part.size() > LARGE_PART_BYTES && part.size() / MAX_PACKING > part.compressed_size();
         if name.ends_with("sharedstrings.xml") || name.ends_with("styles.xml") {
             texts = texts.saturating_add(part.size());
         }
     }
     ensure!(unpacked <= MAX_UNPACKED_BYTES, "it unpacks to more than {} GiB; {ADVICE}", MAX_UNPACKED_BYTES >> 30);
-    check_texts(texts)
+    check_texts(texts)?;
+    ensure!(!is_overpacked, "a part of it unpacks to more than {MAX_PACKING} times its size; {ADVICE}");
+    Ok(())
 }
 
 fn check_texts(bytes: u64) -> Result<()> {

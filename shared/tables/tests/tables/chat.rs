@@ -29,6 +29,7 @@ fn rows(chat: &str) -> Vec<String> {
 fn each_message_is_one_row_with_its_time_and_sender_and_notices_are_none() {
     let girl = "7/2/26, 8:02 p. m.|Tía Insulina|ojo: la niña no\npuede respirar\n\ndesde hoy";
     assert_eq!(rows(ANDROID), [girl, "7/2/26, 8:03 p. m.|+1 202 555 0177|gracias"]);
+    assert_eq!(rows(&ANDROID.replace(' ', "\u{a0}")).len(), 2);
     assert_eq!(rows(IOS), ["2/7/26, 8:02:03 PM|Tom|the nurse added aspirin", "2/7/26, 8:03:04 PM|Rose|audio omitted"]);
 }
 

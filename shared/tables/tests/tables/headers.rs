@@ -38,6 +38,13 @@ fn a_cover_is_passed_over_even_if_it_has_a_columns_name() {
 }
 
 #[test]
+fn a_header_may_have_colons() {
+    for header in ["Nombre:,mensaje", "Nombre:,Mensaje:", "Mensaje:,Nombre:"] {
+        assert_eq!(read(&format!("{header}/Ana,tos/Eva,sed"), None), (header.into(), 2));
+    }
+}
+
+#[test]
 fn a_header_of_two_rows_is_read_as_one() {
     for (header, names) in [
         ("Folio,Paciente,,Queja/,Nombre,Edad,", "Folio,Nombre,Edad,Queja"),

@@ -154,7 +154,11 @@ fn numbers_dates_and_times_read_the_same_in_any_country() {
 
 #[test]
 fn a_workbook_that_would_unpack_past_the_limits_is_refused_unread() {
-    for (part, size, why) in [("xl/sharedStrings.xml", 200u32 << 20, "128 MiB"), ("xl/sheet1.xml", 3 << 30, "2 GiB")] {
+    for (part, size, why) in [
+        ("xl/sharedStrings.xml", 200u32 << 20, "128 MiB"),
+        ("xl/sheet1.xml", 3 << 30, "2 GiB"),
+        ("xl/sheet1.xml", 1 << 30, "200 times"),
+    ] {
         let mut file = zipped(&[("xl/workbook.xml", "<a/>"), (part, "<a/>")]);
         // The last part's entry in the directory has its size 24 bytes in.
         let entry = file.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
