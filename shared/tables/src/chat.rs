@@ -113,7 +113,10 @@ impl<'r> Chat<'r> {
             return entry.stamp.style.has_brackets != style.has_brackets;
         }
         let next = first_entry(&mut self.lines, offset + 1, |sender| self.senders.contains(sender));
-        entry.stamp.style != style || !entry.stamp.moment.can_stand_between(last, next)
+        let moment = entry.stamp.moment;
+        // Words such as "cannot breathe" can be a contact's name, but are not allowed to come late.
+        let is_wording = entry.sender.is_some_and(|name| name.starts_with(char::is_lowercase) && name.contains(' '));
+        entry.stamp.style != style || !moment.can_stand_between(last, next) || (is_wording && !moment.can_follow(last))
     }
 
     /// The lines that go on from the next one, each after a line break, and the number of the message's lines.

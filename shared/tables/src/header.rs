@@ -107,6 +107,11 @@ impl Header {
         let known = kept.len() + usize::from(is_renamed);
         let has_only_names = || cells.iter().zip(folded).all(|(cell, name)| is_kept(name) || could_be_name(cell));
         let keeps_a_place = || folded.iter().zip(self.columns.folded()).any(|(new, old)| is_id(new) && is_id(old));
-        known > 1 && has_only_names() && (2 * known > filled(cells) || keeps_a_place())
+        // A ticked box can have its column's name as its value, but never another column's.
+        let has_moved =
+            |(index, name): (usize, &String)| is_kept(name) && self.columns.folded().get(index) != Some(name);
+        let is_not_ticks =
+            || folded.iter().any(|name| is_expected(name) || is_id(name)) || folded.iter().enumerate().any(has_moved);
+        known > 1 && has_only_names() && is_not_ticks() && (2 * known > filled(cells) || keeps_a_place())
     }
 }

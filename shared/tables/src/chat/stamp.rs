@@ -36,6 +36,11 @@ impl Moment {
         }))
     }
 
+    /// Whether it is later than `other` in some order of the dates.
+    pub fn can_follow(self, other: Self) -> bool {
+        self.0.into_iter().zip(other.0).any(|(own, other)| other.is_some() && own > other)
+    }
+
     /// Whether some order of the dates puts it between these two. A `next` that is before `last` says nothing.
     pub fn can_stand_between(self, last: Self, next: Option<Self>) -> bool {
         (0..self.0.len()).any(|order| {

@@ -71,11 +71,12 @@ impl Chooser {
         for columns in &survey.headers {
             match self.fields(columns, survey) {
                 Ok(_) => {}
-                Err(Unclear::Rivals(_)) if survey.headers.len() > 1 && !self.is_fixed() => {
+                Err(rivals @ Unclear::Rivals(_)) => {
                     // The question must name the free text under the other headers too.
-                    self.fields(&survey.all_columns(), survey).and(self.fields(columns, survey))?;
+                    let has_others = survey.headers.len() > 1 && !self.is_fixed();
+                    let of_all = has_others.then(|| self.fields(&survey.all_columns(), survey).err());
+                    return Err(of_all.flatten().unwrap_or(rivals));
                 }
-                Err(rivals @ Unclear::Rivals(_)) => return Err(rivals),
                 Err(unclear) => missing.push(unclear),
             }
         }
@@ -153,7 +154,8 @@ impl Chooser {
         let holds_all = |wrapper: &&Wrapper| text.is_none() || matches!(wrapper, Wrapper::DataFrame);
         if let Some(wrapper) = survey.wrapper().filter(|_| survey.is_whole).filter(holds_all) {
             return Err(Unclear::Rivals(format!(
-                "holds one JSON object, with the keys {columns}\n{}\nif it is one message, name its key with --text-column",
+                "holds one JSON object, with the keys {columns}\n{}\n\
+                 if it is one message, name its key with --text-column",
                 wrapper.advice()
             )));
         }

@@ -53,6 +53,7 @@ fn a_dated_line_that_a_person_typed_or_pasted_stays_in_their_message() {
         "7/2/26 20:03 - doctor added aspirin",
         "7/2/26, 9:30 - doctor added aspirin",
         "6/2/26, 21:00 - cannot breathe: called the nurse",
+        "7/2/26, 20:02 - cannot breathe: called the nurse",
         "30/1/26, 21:00 - Fiebre: 39",
         "9/2/26, 10:00 - Cita: traer análisis",
         "[7/2/26, 20:02] Ana: tos",
@@ -66,7 +67,7 @@ fn a_dated_line_that_a_person_typed_or_pasted_stays_in_their_message() {
 fn a_new_sender_or_a_late_message_is_not_taken_for_a_typed_line() {
     let lines = [
         "31/12/25, 11:50 a. m. - Ana: uno",
-        "31/12/25, 12:05 p. m. - mamá: dos",
+        "31/12/25, 12:05 p. m. - mi mamá: dos",
         "31/12/25, 11:45 a. m. - Luis Paz: tres",
         "1/1/26, 12:05 a. m. - +51 999 888 777: cuatro",
         "20/12/25, 9:00 a. m. - Ana: cinco",

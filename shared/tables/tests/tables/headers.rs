@@ -73,9 +73,10 @@ fn a_header_may_name_fewer_columns_than_its_rows_fill() {
 }
 
 #[test]
-fn a_row_with_the_words_comment_or_message_is_not_a_header() {
+fn a_row_whose_cells_are_also_names_of_columns_is_not_a_header() {
     for (header, rows) in [
         ("id,tipo,queja", "1,llamada,tos/2,llamada,sed//3,comentario,mareo"),
+        ("mensaje,fiebre,tos", "hola,,/se desmayó,fiebre,tos/sed,,tos"),
         ("tipo,queja", "llamada,tos/llamada,sed//comentario,mareo"),
         ("tipo,canal,mensaje", "queja,llamada,tos/comentario,mensaje,No puede respirar/queja,llamada,sed"),
     ] {

@@ -170,7 +170,8 @@ fn a_workbook_that_would_unpack_past_the_limits_is_refused_unread() {
 #[test]
 fn a_time_in_ods_reads_as_in_xlsx() {
     let cells = r#"<table:table-cell office:date-value="2026-04-03T10:00:01.25"/>
-                   <table:table-cell office:time-value="PT09H30M00S"/><table:table-cell office:time-value="PT30H00M05S"/>"#;
+                   <table:table-cell office:time-value="PT09H30M00S"/>
+                   <table:table-cell office:time-value="PT30H00M05S"/>"#;
     assert_eq!(joined("a.ods", &ods(&ods_rows(1, cells)))[1].1, "2026-04-03 10:00:01|09:30:00|30:00:05");
 }
 
