@@ -47,7 +47,8 @@ fn zipped(parts: &[(&str, &str)], rows: &str) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+// libFuzzer's own hook would abort on a panic that the reader catches. One that it does not catch still ends the run.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| {
     let rows = String::from_utf8_lossy(bytes);
     for (file, is_wrapped) in [(bytes.to_vec(), false), (zipped(XLSX, &rows), true), (zipped(ODS, &rows), true)] {
         let messages = Messages::read("input.xlsx", Cursor::new(file), None, &MessageOptions::default(), None);

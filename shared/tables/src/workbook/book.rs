@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 use std::iter;
+use std::panic::catch_unwind;
 
 use anyhow::{Error, Result, anyhow, bail};
 use calamine::{Data, Ods, OdsError, Reader, Sheet, SheetType, SheetVisible};
@@ -58,7 +59,9 @@ impl Book {
         }
         let mut options = XlsOptions::default();
         options.max_cells = MAX_AREA;
-        Xls::new_with_options(Cursor::new(bytes), options).map(Self::Xls).map_err(|error| match error {
+        // calamine reads all of an xls file here, and panics on some records that are cut short.
+        let opened = catch_unwind(|| Xls::new_with_options(Cursor::new(bytes), options));
+        opened.map_err(|_| damaged("a record is malformed"))?.map(Self::Xls).map_err(|error| match error {
             XlsError::Password => anyhow!(LOCKED),
             XlsError::CellLimitExceeded { .. } => limits::too_wide(),
             _ => damaged(error),

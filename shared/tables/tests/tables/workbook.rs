@@ -88,6 +88,15 @@ fn a_damaged_workbook_is_refused() {
 }
 
 #[test]
+fn an_xls_file_on_which_the_library_panics_is_refused() {
+    // The record that ends the sheet becomes a list of merged cells, which must not be empty.
+    let mut file = OLD_WORKBOOK.to_vec();
+    let end = file.windows(4).rposition(|record| record == b"\x0a\0\0\0").unwrap();
+    file[end] = 0xe5;
+    assert!(refusal("a.xls", file).contains("a record is malformed"));
+}
+
+#[test]
 fn xls_and_ods_are_read_whatever_they_are_called() {
     for name in ["a.xls", "a.csv", "stdin"] {
         assert_eq!(joined(name, OLD_WORKBOOK), [(4, "7|2026-04-02|náuseas\ny mareo".into()), (6, "8||tos".into())]);
