@@ -47,10 +47,11 @@ fn zipped(parts: &[(&str, &str)], rows: &str) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+// libFuzzer's own hook would abort on a panic that the reader catches. One that it does not catch still ends the run.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| {
     let rows = String::from_utf8_lossy(bytes);
     for (file, is_wrapped) in [(bytes.to_vec(), false), (zipped(XLSX, &rows), true), (zipped(ODS, &rows), true)] {
-        let messages = Messages::read("input.xlsx", Cursor::new(file), None, &MessageOptions::default());
+        let messages = Messages::read("input.xlsx", Cursor::new(file), None, &MessageOptions::default(), None);
         assert!(messages.is_ok() || !is_wrapped || !bytes.is_empty(), "a file without rows is sound");
         // A few bytes of ods can stand for a million rows.
         for message in messages.into_iter().flatten().flatten().take(1000) {

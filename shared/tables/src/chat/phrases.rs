@@ -7,11 +7,13 @@ const NOTICES: &[&str] = &[
     " changed the settings",
     " changed this group", " changed their phone", " deleted this group", "security code", " an admin", " pinned a ",
     "disappearing messages", "message timer", " is a contact", "business account", "this contact",
+    "secure service from meta",
     " te eliminó$", " salió$", " salió del grupo",
     " saliste", " se unió", " te uniste", " creó el grupo", " creó este grupo", " creaste el grupo",
     " cambió el asunto", " cambió el nombre", " cambió la descripción", " cambió el ícono", " cambió el icono",
     " cambió los ajustes", " cambió su número", " cambiaste ", "código de seguridad", " admin$", " admin. ",
     " fijó un ", "mensajes temporales", " es un contacto", "cuenta de empresa", "este contacto",
+    "servicio seguro de meta",
 ];
 
 /// The same, with verbs that people also use of medicines. In a notice, little but names stands around them.
@@ -21,16 +23,22 @@ const MOST_SMALL_WORDS: usize = 3;
 /// What follows a message that its sender has changed.
 const EDIT_NOTES: &[&str] = &["<This message was edited>", "<Se editó este mensaje.>", "<Se editó este mensaje>"];
 
+/// `text` as the phrases are written: in small letters, and without unbreakable spaces.
+fn normalised(text: &str) -> String {
+    text.to_lowercase().replace('\u{a0}', " ")
+}
+
 pub(super) fn tells_of_encryption(text: &str) -> bool {
+    let text = normalised(text);
     text.contains("end-to-end encrypt") || text.contains("de extremo a extremo")
 }
 
 pub(super) fn is_notice(text: &str) -> bool {
-    let plain = text.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase();
+    let plain = normalised(text.trim_matches(|character: char| !character.is_alphanumeric()));
     let bounded = format!(" {plain}$");
     let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| bounded.contains(phrase));
     let small_words = text.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count();
-    has_any(NOTICES) || (has_any(CHANGES) && small_words <= MOST_SMALL_WORDS)
+    text.trim().is_empty() || has_any(NOTICES) || (has_any(CHANGES) && small_words <= MOST_SMALL_WORDS)
 }
 
 pub(super) fn without_edit_note(text: &str) -> &str {
@@ -49,7 +57,7 @@ pub(crate) fn has_attachment(text: &str) -> bool {
         "video omitido", "vídeo omitido", "video omitida", "voz omitido", "voz omitida", "sticker omitido",
         "gif omitido", "documento omitido", "contacto omitido", "contacto omitida", "visualización única",
     ];
-    let text = text.to_lowercase().replace('\u{a0}', " ");
+    let text = normalised(text);
     // Android leaves "null", or nothing, for what could be viewed only once.
     text.is_empty() || text == "null" || NOTES.iter().any(|note| text.contains(note))
 }
