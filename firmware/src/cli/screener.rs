@@ -38,7 +38,7 @@ impl Screener {
     pub fn complaint_test(self: &Arc<Self>) -> ComplaintTest {
         let screener = self.clone();
         Arc::new(move |words| {
-            screener.engine.concepts().link(REACTION, words).is_some()
+            screener.engine.terminology().link(REACTION, words).is_some()
                 || !screener.signs.get_or_init(DangerSigns::builtin).find(words).is_empty()
         })
     }

@@ -62,12 +62,12 @@ impl<'r> Delimited<'r> {
         }
     }
 
-    /// Whether two stray quotes, such as ditto marks, enclose what would otherwise be rows of the header's width.
-    ///
-    /// The lines of one cell can have as many commas by chance, so they must look like rows in another way too.
+    /// Whether two ditto marks, each a cell by itself, enclose what would otherwise be rows of the header's width.
     fn is_several_rows(&mut self, record: &DelimitedRow) -> bool {
         let width = self.header.columns.names().len();
-        if record.lines < 2 || width < 2 || !record.is_split() {
+        // The first row has nothing above it to repeat.
+        let is_first_row = self.header.line.is_some_and(|header| self.lines.number == header + 1);
+        if record.lines < 2 || width < 2 || !record.is_split() || is_first_row {
             return false;
         }
         // Further quotes show a program that quotes with care.
@@ -81,12 +81,7 @@ impl<'r> Delimited<'r> {
             return false;
         };
         let [first, .., last] = &rows[..] else { return false };
-        let are_dittos =
-            [first, last].iter().all(|row| !row[0].is_empty() && row.iter().any(|cell| cell.trim() == "\""));
-        let code = |row: &[String]| row[0].contains(char::is_numeric).then(|| row[0].replace(char::is_numeric, ""));
-        let begin_alike = code(first).is_some() && rows.iter().all(|row| code(row) == code(first));
-        let is_grid = rows.len() > 2 && width > 2 && !rows.iter().flatten().any(|cell| cell.starts_with(' '));
-        are_dittos || begin_alike || is_grid
+        [first, last].iter().all(|row| !row[0].is_empty() && row.iter().any(|cell| cell.trim() == "\""))
     }
 
     fn row(&mut self, line: u64, record: DelimitedRow) -> Result<Row, RowError> {

@@ -122,8 +122,7 @@ fn a_row_of_endless_separators_is_refused() {
 }
 
 #[test]
-fn whatever_a_csv_library_writes_is_read_back_unless_a_cells_lines_look_like_rows() {
-    let mut doubted = 0;
+fn whatever_a_csv_library_writes_is_read_back() {
     let mut random = fastrand::Rng::with_seed(1);
     let parts = ["a", "ñ", "😀", " ", ",", ";", "\"", "\"\"", "\n", "\r\n", "|", "7"];
     for _ in 0..500 {
@@ -134,13 +133,8 @@ fn whatever_a_csv_library_writes_is_read_back_unless_a_cells_lines_look_like_row
         writer.write_record(["id", "text", "note"]).unwrap();
         rows.iter().for_each(|row| writer.write_record(row).unwrap());
         let file = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        if outcomes("a.csv", &file).iter().any(|(_, text)| *text == Err(Fault::StrayQuote)) {
-            doubted += 1;
-            continue;
-        }
         assert_eq!(cells("a.csv", &file, &Options::default()), rows, "{file:?}");
     }
-    assert!(doubted <= 2, "{doubted}");
 }
 
 #[test]
@@ -162,16 +156,12 @@ fn a_row_that_holds_a_few_names_is_no_header() {
 }
 
 #[test]
-fn two_stray_quotes_do_not_join_rows() {
-    for rows in [
-        "1,\"me duele,a\n2,tos,b\n3,roncha de 2\",c",
-        "Ana,\"me duele,a\nLuis,tos,b\nEva,roncha de 2\",c",
-        "Ana,sed,\"\nLuis,tos, b\nEva,\",c",
-    ] {
-        let read = outcomes("a.csv", format!("id,text,ward\n{rows}\n4,gripe,d\n"));
-        assert_eq!((&read[..2], &read[3]), (&[(2, Err(Fault::StrayQuote)), ok(3, "tos")][..], &ok(5, "gripe")));
+fn two_ditto_marks_do_not_join_rows_but_a_quoted_cell_whose_lines_look_like_rows_stays_whole() {
+    for rows in ["1,sed,\"\n2,tos,b\n3,mareo,\"", "Ana,sed,\"\nLuis,tos, b\nEva,\",c"] {
+        let read = outcomes("a.csv", format!("id,text,ward\n0,fiebre,a\n{rows}\n4,gripe,d\n"));
+        assert_eq!((&read[1..3], &read[4]), (&[(3, Err(Fault::StrayQuote)), ok(4, "tos")][..], &ok(6, "gripe")));
     }
-    for cell in ["tos\nfiebre, sed", "tos\nfiebre,sed\nmareo,gripe"] {
+    for cell in ["tos\nfiebre, sed", "tos\nfiebre,sed\nmareo,gripe", "day 1\n2, fever\n3, rash"] {
         assert_eq!(texts("a.csv", format!("id,text\n1,\"{cell}\"\n")), [cell]);
     }
 }
