@@ -56,6 +56,16 @@ impl Store {
         self.numbers("SELECT seq FROM messages WHERE serious AND NOT opened ORDER BY seq", [])
     }
 
+    /// The new records that are urgent or serious.
+    pub fn pressing(&self) -> Result<Vec<Seq>> {
+        self.numbers("SELECT seq FROM messages WHERE state = 'new' AND (urgent OR serious)", [])
+    }
+
+    /// Whether a record is stored.
+    pub fn has(&self, seq: Seq) -> Result<bool> {
+        Ok(!self.numbers("SELECT seq FROM messages WHERE seq = ?", [seq])?.is_empty())
+    }
+
     /// How many records each state has.
     pub fn totals(&self) -> Result<BTreeMap<State, u32>> {
         self.with(|connection| {

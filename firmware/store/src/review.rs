@@ -56,13 +56,14 @@ impl Store {
         })
     }
 
-    /// Adds a change that leaves the record's place in the queue as it is, such as a reply. It needs no key.
+    /// Adds a change that merges with any other, such as a reply. It may set the state, and needs no key.
     pub fn append(&self, seq: Seq, change: &Change) -> Result<()> {
+        const UPDATE: &str = "UPDATE messages SET state = ifnull(?, state), revision = revision + 1 WHERE seq = ?";
         let sealed = entries::seal(&self.key, change)?;
         self.with(|connection| {
             space::make_room(&self.data)?;
             let transaction = connection.transaction()?;
-            let changed = transaction.execute("UPDATE messages SET revision = revision + 1 WHERE seq = ?", [seq])?;
+            let changed = transaction.execute(UPDATE, (change.edit.state.map(State::name), seq))?;
             ensure!(changed > 0, Refusal::Gone);
             entries::append(&transaction, seq, &sealed)?;
             Ok(transaction.commit()?)

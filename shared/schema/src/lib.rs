@@ -35,6 +35,6 @@ pub use self::{
     export::{ErasedRecord, ExportHeader, ExportLine, Riders},
     message::{Answers, Channel, Damage, Findings, KeptFile, Message, Seq},
     record::{Mention, Record, Sent},
-    reply::{Delivery, Reply},
+    reply::{Delivery, Reply, Sms},
     review::{Change, Edit, State, Time, Verdict},
 };

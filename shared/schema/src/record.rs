@@ -6,6 +6,7 @@ use crate::case::CaseFields;
 use crate::coding::Coding;
 use crate::labels::{Place, SpanKind, Spans};
 use crate::message::{Answers, Channel, Message, Seq};
+use crate::reply::Reply;
 use crate::review::{Change, Edit, State, Time, Verdict};
 use crate::screening::{Concept, Screening};
 
@@ -113,6 +114,16 @@ impl Record {
             (_, Sent::At(_)) if change.edit.case.is_some() => Sent::ChangedSince(change.time),
             _ => sent,
         })
+    }
+
+    /// Its replies and the news of them, each with its change.
+    pub fn replies(&self) -> impl DoubleEndedIterator<Item = (&Change, &Reply)> {
+        self.history.iter().filter_map(|change| Some((change, change.reply.as_ref()?)))
+    }
+
+    /// Its number on the device that received it.
+    pub fn seq_at_site(&self) -> Seq {
+        self.message.site_seq.unwrap_or(self.seq)
     }
 
     /// Whether staff have raised it as urgent.
