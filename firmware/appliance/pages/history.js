@@ -17,6 +17,8 @@ function describe(change) {
   const raise = (name) => name in change && t(change[name] ? `raised:${name}` : `lowered:${name}`);
   const parts = [
     change.answers && t("answered", answers.join(", ")),
+    change.reply?.sms && t("replied", change.reply.sms.to, change.reply.sms.text),
+    change.reply && change.reply.delivery !== "waiting" && `SMS: ${t(`delivery:${change.reply.delivery}`)}`,
     raise("urgent"),
     raise("serious"),
     change.verdict && `${t("verdict")}: ${t(`verdict:${change.verdict}`)}`,

@@ -9,6 +9,7 @@ import { recordView } from "./record.js";
 import { readAll, whenChanged } from "./refresh.js";
 import { siteChooser } from "./sites.js";
 import { t } from "./staff-words.js";
+import { replyBadges } from "./thread.js";
 
 const PAGE = 25;
 
@@ -121,7 +122,7 @@ export function queueView({ member, overview, refresh, drawBanner, goToCase }, p
     const isOpen = record.seq === place.seq;
     const unsaved = !isOpen && draftOf(record.seq) && h("span.badge.unscreened", {}, t("unsaved"));
     const origin = h("span.quiet", {}, `#${record.seq} · `, record.sender ?? t(`channel:${record.channel}`), " · ", when(record), record.site_seq && ` · ${record.site}`);
-    const content = [h("span.badges", {}, badges(record), unsaved), h("span.preview", { dir: "auto" }, preview(record)), origin];
+    const content = [h("span.badges", {}, badges(record), replyBadges(record, page.answers), unsaved), h("span.preview", { dir: "auto" }, preview(record)), origin];
     const classes = record.urgent && !record.opened ? ".item.waiting" : ".item";
     return button(classes, content, () => choose(record.seq), { "aria-current": isOpen, "data-value": record.seq });
   }

@@ -8,6 +8,7 @@ import { casesOf } from "./record-cases.js";
 import { reviewForm } from "./review-form.js";
 import { signName } from "./sign-names.js";
 import { t } from "./staff-words.js";
+import { threadView } from "./thread.js";
 
 function facts(record) {
   const known = Object.entries({
@@ -53,6 +54,7 @@ export function recordView(opened, { isManager, close, erased, saved, showSender
     update(history, historyOf(record));
   }
   function show(latest) {
+    thread.refresh(latest);
     if (latest.revision <= record.revision) return;
     record = latest;
     draw();
@@ -69,7 +71,8 @@ export function recordView(opened, { isManager, close, erased, saved, showSender
   };
 
   const review = reviewForm(record, { ...options, changed });
+  const thread = threadView(record, options.member, saved);
   const title = h("div.title", {}, h("h2", { tabindex: -1 }, t("message", record.seq)), badgeRow, button(".plain.close", t("close"), close));
   draw();
-  return { element: h("article.record", { onkeydown }, title, about, review.element, casesOf(record, goToCase), tools, history), show };
+  return { element: h("article.record", { onkeydown }, title, about, review.element, thread.element, casesOf(record, goToCase), tools, history), show };
 }

@@ -31,7 +31,8 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
   /** The latest revision that the member is known to have read. A change by someone else does not move it. */
   let revision = draftOf(seq)?.revision ?? record.revision;
   let isSaving = false;
-  const isOwn = ({ author }) => author === member;
+  /** The device's news of an SMS is nobody else's change, unless it reopens the record. */
+  const isOwn = ({ author, reply, state }) => author === member || Boolean(reply && !author && !state);
   const draft = () => draftOf(seq) ?? { revision };
 
   function setRevised(revised) {
@@ -71,7 +72,7 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
     const areOwn = unseen.every(isOwn);
     if (unseen.length > 0 && areOwn) setRevised(remainder(draft(), unseen, record));
     draw();
-    if (unseen.length === 0) return;
+    if (areOwn && unseen.every(({ reply }) => reply)) return;
     if (areOwn) sayProgress(t("saved"));
     else say(t("changedMeanwhile", summary(unseen)), "pending");
   }

@@ -3,6 +3,7 @@
 import { CASE_WORDS } from "./case-words.js";
 import { HEADQUARTERS_WORDS } from "./headquarters-words.js";
 import { translator } from "./language.js";
+import { REPLY_WORDS } from "./reply-words.js";
 import { TROUBLE_WORDS } from "./trouble-words.js";
 
 export const t = translator({
@@ -174,5 +175,6 @@ export const t = translator({
   outOfDate: ["This page may be out of date. {0}", "Esta página puede estar desactualizada. {0}"],
   ...CASE_WORDS,
   ...HEADQUARTERS_WORDS,
+  ...REPLY_WORDS,
   ...TROUBLE_WORDS,
 });

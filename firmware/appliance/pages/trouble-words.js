@@ -46,8 +46,12 @@ export const TROUBLE_WORDS = {
     "No pueden llegar SMS: el módem no responde, no tiene cobertura o se rechazó el PIN. Revise el cable, la antena y la SIM, y después llame al técnico.",
   ],
   "notice:sms-unsent": [
-    "An SMS from this device, such as an alert, was not sent. Ring the person on call, and check the SIM's credit.",
-    "No se envió un SMS de este equipo, por ejemplo un aviso. Llame a la persona de guardia y compruebe el saldo de la SIM.",
+    "An SMS from this device was not sent. If the queue marks no reply as not sent, it may be an alert: ring the person on call. Check the SIM's credit.",
+    "No se envió un SMS de este equipo. Si la cola no señala ninguna respuesta sin enviar, puede ser un aviso: llame a la persona de guardia. Compruebe el saldo de la SIM.",
+  ],
+  "notice:sms-limit": [
+    "The day's SMS for replies are used up. Answers to danger signs may stop too, so ring those who send an urgent SMS.",
+    "Se agotaron los SMS del día para responder. También pueden cesar las respuestas a signos de alarma: llame a quien envíe un SMS urgente.",
   ],
   "notice:alert": [
     "The alert for urgent messages has failed. Keep watch on this screen, and call your technician.",
@@ -111,6 +115,10 @@ export const TROUBLE_WORDS = {
   "error:in-case": [
     "A case holds this message, and must be erased with it.",
     "Un caso contiene este mensaje y debe borrarse con él.",
+  ],
+  "error:reply-refused": [
+    "This reply cannot be sent. Reach the person another way.",
+    "No se puede enviar esta respuesta. Contacte a la persona de otro modo.",
   ],
   "error:import-refused": [
     "Not imported: the file is damaged or cut short. Copy it again, or ask its site for a new export.",

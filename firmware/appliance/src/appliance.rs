@@ -10,6 +10,7 @@ use crate::bell::Bell;
 use crate::coder::Coder;
 use crate::models::CurrentModel;
 use crate::notices::{Notice, Notices, Trouble};
+use crate::replies::Replies;
 use crate::sessions::Sessions;
 use crate::settings::Settings;
 
@@ -21,6 +22,7 @@ pub struct Appliance {
     pub model: CurrentModel,
     pub sessions: Sessions,
     pub notices: Notices,
+    pub replies: Replies,
     /// Wakes the thread that runs the site's alert command.
     pub alert: Bell,
     /// Where to ask for the clock to be set.

@@ -5,6 +5,7 @@
 
 mod card;
 mod summary;
+mod threads;
 mod views;
 
 use std::collections::{BTreeMap, HashMap, HashSet};

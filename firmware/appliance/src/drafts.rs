@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use parking_lot::Mutex;
 use schema::{Edit, Seq};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use store::{PublicKey, SecretKey};
 
@@ -23,14 +24,14 @@ pub struct Draft {
 pub struct Drafts(Mutex<BTreeMap<(Seq, String), Vec<u8>>>);
 
 impl Drafts {
-    pub fn keep(&self, key: &PublicKey, seq: Seq, member: &str, draft: &Draft) -> Result<()> {
+    pub fn keep(&self, key: &PublicKey, seq: Seq, member: &str, draft: &impl Serialize) -> Result<()> {
         let mut writer = key.seal_stream(Vec::new())?;
         serde_json::to_writer(&mut writer, draft)?;
         self.0.lock().insert((seq, member.into()), writer.finish()?);
         Ok(())
     }
 
-    pub fn of_member(&self, key: &SecretKey, member: &str) -> Result<BTreeMap<Seq, Draft>> {
+    pub fn of_member<T: DeserializeOwned>(&self, key: &SecretKey, member: &str) -> Result<BTreeMap<Seq, T>> {
         let drafts = self.0.lock();
         let own = drafts.iter().filter(|((_, author), _)| author == member);
         own.map(|((seq, _), sealed)| Ok((*seq, serde_json::from_slice(&key.open(sealed)?)?))).collect()

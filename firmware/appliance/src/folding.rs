@@ -11,6 +11,16 @@ pub fn fold(text: &str) -> String {
     text.nfkd().filter(|&character| !is_combining_mark(character)).flat_map(char::to_lowercase).collect()
 }
 
+/// A text's words, folded, without apostrophes or other signs.
+pub fn words(text: &str) -> Vec<String> {
+    let folded = fold(text).replace(['\'', '’'], "");
+    folded
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(Into::into)
+        .collect()
+}
+
 /// Folded text in which each telephone number is its digits alone, without the zeros that are dialled before it.
 pub fn bare_numbers(folded: &str) -> String {
     /// With fewer digits, a number is no telephone's, and its zeros count.

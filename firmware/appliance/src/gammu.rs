@@ -24,9 +24,9 @@ use self::daemon::{Daemon, Event};
 use self::handover::Handover;
 use self::health::Health;
 use self::pin::PinGuard;
-pub(crate) use self::sending::{UNSENT_PREFIX, is_outgoing};
 use self::spool::Spool;
 use self::status::{Fault, Status, StatusSocket};
+use crate::outbox;
 
 const TICK: Duration = Duration::from_millis(200);
 const RESTART_PAUSE: Duration = Duration::from_secs(5);
@@ -36,6 +36,8 @@ pub fn supervise(config: &Path, spool: &Path, state: &Path) -> Result<()> {
     let config = Config::read(config)?;
     let claim = File::open(spool).with_context(|| format!("cannot open {}", spool.display()))?;
     claim.try_lock().with_context(|| format!("another `tamiz sms` is using {}; stop it first", spool.display()))?;
+    outbox::announce(&config.inbox, &config.outbox)
+        .with_context(|| format!("cannot write to {}", config.inbox.display()))?;
     let socket = StatusSocket::bind(&config.inbox)?;
     let mut supervisor = Supervisor {
         spool: Spool::open(spool)?,
@@ -80,6 +82,7 @@ impl Supervisor {
     /// Runs Gammu until it ends or must be replaced.
     fn run(&mut self, mode: Mode) -> Result<Next> {
         self.spool.prepare_for_start()?;
+        sending::advance(&self.config.outbox, &self.spool)?;
         self.health.started(Instant::now());
         let mut daemon = Daemon::start(&self.config, mode, self.spool.folder())?;
         loop {
@@ -103,7 +106,7 @@ impl Supervisor {
         thread::sleep(TICK);
         self.handover.advance(&self.spool)?;
         sending::advance(&self.config.outbox, &self.spool)?;
-        self.socket.answer(&Status { fault: self.health.fault().cloned(), outbox: self.config.outbox.clone() });
+        self.socket.answer(&Status { fault: self.health.fault().cloned() });
         Ok(())
     }
 

@@ -13,6 +13,7 @@ mod pages;
 mod posted;
 mod public;
 mod queue;
+mod replies;
 mod review;
 mod server;
 mod session;
@@ -43,6 +44,8 @@ pub async fn serve(appliance: Arc<Appliance>, listener: TcpListener, stop: impl 
         .route("/v1/messages", post(public::message).get(queue::list))
         .route("/v1/messages/{seq}", get(review::read).patch(review::edit).delete(review::erase))
         .route("/v1/messages/{seq}/open", post(review::open))
+        .route("/v1/threads/{seq}", get(replies::read).post(replies::send))
+        .route("/v1/threads/{seq}/draft", put(replies::keep_draft))
         .route("/v1/drafts", get(review::drafts))
         .route("/v1/drafts/{seq}", put(review::keep_draft).delete(review::discard_draft))
         .route("/v1/session", post(session::sign_in).get(session::keep).delete(session::sign_out))

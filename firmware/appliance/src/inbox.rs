@@ -20,6 +20,7 @@ use self::content::Condition;
 use self::listing::{InboxFile, Listing};
 use crate::appliance::Appliance;
 use crate::notices::Trouble;
+use crate::replies::automatic::UrgentSms;
 use crate::sms_file;
 
 /// A damaged file waits this many times longer than others, in case it is only slow.
@@ -86,15 +87,27 @@ impl Inbox<'_> {
             return Ok(());
         }
 
+        let sender = sender(&parts[0], &files[0]);
         let message = Message {
             channel: Channel::Sms,
             client_id: Some(parts[0].name.clone()),
-            sender: sender(&parts[0], &files[0]),
+            sender: sender.clone(),
             damage: (condition == Condition::Damaged).then_some(Damage { files }),
-            text,
+            text: text.clone(),
             ..Message::default()
         };
-        let receipt = self.appliance.take(message, None).stored?;
+        let outcome = self.appliance.take(message, None);
+        if let Some(sender) = sender.as_ref().filter(|_| outcome.screening.urgent) {
+            let (receipt, is_unreadable) = (outcome.stored.as_ref().ok().copied(), outcome.screening.unreadable);
+            self.appliance.answer_danger(&UrgentSms {
+                sender,
+                text: &text,
+                is_unreadable,
+                sent: parts[0].sent,
+                receipt,
+            });
+        }
+        let receipt = outcome.stored?;
         if condition == Condition::Damaged && !receipt.repeat {
             let incident = damaged::set_aside(&self.appliance.data, "sms", &[])?;
             Facts { record: Some(receipt.seq), lost: None }.save(&incident)?;

@@ -97,7 +97,7 @@ impl Appliance {
         Outcome { id: message.id, stored, model: (!screening.unreadable).then_some(model), screening }
     }
 
-    fn danger_signs(&self, text: &str) -> Vec<String> {
+    pub fn danger_signs(&self, text: &str) -> Vec<String> {
         or_default(|| self.signs.find(text))
     }
 

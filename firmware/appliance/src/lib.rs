@@ -1,7 +1,8 @@
 //! The appliance: takes messages in, keeps them private, and puts them before staff.
 //!
 //! A message comes through `http` or the SMS `inbox`, and `intake` stores and screens it. Staff reach it through one of
-//! the `sessions`, which hold the only key, and search it in the `catalog`. `gammu` is the service that fills the inbox.
+//! the `sessions`, which hold the only key, and search it in the `catalog`. `gammu` is the service that fills the inbox,
+//! and sends the `replies` from the `outbox`.
 //!
 //! The `coder` gives a record its concepts, and staff make `cases`. Both become `reports`, which `counts` and `signals`
 //! add up. An `export` carries records to headquarters' `import`.
@@ -27,8 +28,11 @@ mod intake;
 mod machine;
 mod models;
 mod notices;
+mod outbox;
 mod periods;
+mod phone;
 mod privacy;
+mod replies;
 mod reports;
 mod serve;
 mod sessions;
@@ -37,6 +41,7 @@ pub mod signals;
 pub mod signing;
 mod sms_file;
 mod sms_health;
+mod sms_parts;
 pub mod update;
 
 pub use self::catalog::{Catalog, Source};

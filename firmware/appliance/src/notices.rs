@@ -31,6 +31,7 @@ pub enum Trouble {
     Modem,
     /// It too ends only when staff acknowledge it.
     SmsUnsent,
+    SmsLimit,
     Alert,
     Swap,
     VolatileData,
@@ -70,6 +71,7 @@ impl Trouble {
             Self::SmsDaemon => "sms-daemon",
             Self::Modem => "modem",
             Self::SmsUnsent => "sms-unsent",
+            Self::SmsLimit => "sms-limit",
             Self::Alert => "alert",
             Self::Swap => "swap",
             Self::VolatileData => "volatile-data",

@@ -14,6 +14,7 @@ use crate::bell::Bell;
 use crate::models::{CurrentModel, InstalledBundles};
 use crate::notices::{Notices, Trouble};
 use crate::privacy::log;
+use crate::replies::Replies;
 use crate::sessions::Sessions;
 use crate::settings::{self, Settings};
 use crate::{http, inbox, machine, sms_health};
@@ -46,6 +47,7 @@ pub fn serve(data: &Path, options: ServeOptions) -> Result<()> {
         data: data.into(),
         sessions: Sessions::new(data, settings.idle()),
         model: CurrentModel::new(InstalledBundles::new(data)),
+        replies: Replies::new(data, inbox.as_deref()),
         alert: Bell::default(),
         clock_socket,
         settings,
@@ -59,6 +61,7 @@ pub fn serve(data: &Path, options: ServeOptions) -> Result<()> {
         .with_context(|| format!("cannot listen on {listen}; choose another address with --listen"))?;
     appliance.spawn(Appliance::check_each_second);
     appliance.spawn(Appliance::raise_alerts);
+    appliance.spawn(Appliance::follow_replies);
     if let Some(folder) = inbox {
         let watched = folder.clone();
         appliance.spawn(move |appliance| sms_health::watch(&appliance.notices, &watched));

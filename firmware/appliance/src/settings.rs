@@ -59,6 +59,9 @@ pub struct AlertSettings {
 pub struct SmsSettings {
     pub inbox: Option<PathBuf>,
     pub settle_seconds: f32,
+    pub answer_danger: bool,
+    pub daily_limit: u16,
+    pub prefixes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -102,7 +105,15 @@ impl Default for AlertSettings {
 
 impl Default for SmsSettings {
     fn default() -> Self {
-        Self { inbox: None, settle_seconds: 3.0 }
+        Self { inbox: None, settle_seconds: 3.0, answer_danger: true, daily_limit: 100, prefixes: Vec::new() }
+    }
+}
+
+impl SmsSettings {
+    /// The day's count of SMS at which staff's replies stop. The last quarter is kept for answers to danger signs.
+    pub fn staff_limit(&self) -> usize {
+        let reserved = if self.answer_danger { self.daily_limit.div_ceil(4) } else { 0 };
+        (self.daily_limit - reserved).into()
     }
 }
 
@@ -145,6 +156,8 @@ impl Settings {
         ensure!(!danger.en.trim().is_empty() && !danger.es.trim().is_empty(), "the danger words must not be empty");
         ensure!(alert.repeat_minutes > 0, "repeat_minutes must be 1 or more");
         ensure!((0.1..=600.0).contains(&sms.settle_seconds), "settle_seconds must be from 0.1 to 600");
+        let is_prefix = |prefix: &String| prefix.starts_with('+') && prefix.parse::<u64>().is_ok();
+        ensure!(sms.prefixes.iter().all(is_prefix), "each prefix must be a plus and digits, such as \"+34\"");
         ensure!(cases.serious_days <= 3_650 && cases.other_days <= 3_650, "a case must be due within 3650 days");
         Ok(settings)
     }

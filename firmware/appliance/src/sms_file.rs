@@ -49,15 +49,31 @@ pub fn read(bytes: &[u8]) -> Vec<Part> {
     parts
 }
 
+/// A file for the inbox.
 pub fn write(parts: &[Part]) -> String {
+    write_with("", parts)
+}
+
+/// A file for the outbox. Gammu skips a part that has no `Number`, and then takes the file for sent.
+pub fn write_outgoing(parts: &[Part]) -> String {
+    let to = parts.first().map_or("", |part| &part.address);
+    write_with(&format!("PDU = Submit\nNumber = \"{to}\"\n"), parts)
+}
+
+fn write_with(more_fields: &str, parts: &[Part]) -> String {
     let section = |(index, part): (usize, &Part)| {
         let Part { address, header, payload, coding, .. } = part;
-        let address: String = address.encode_utf16().map(|unit| format!("{unit:04X}")).collect();
+        let address = hex(address);
         let fields = format!("NumberUnicode = {address}\nUDH = {header}\nText00 = {payload}\nCoding = {coding}");
-        format!("\n[SMSBackup{index:03}]\n{fields}\nMessageReference = 0\n")
+        format!("\n[SMSBackup{index:03}]\n{more_fields}{fields}\nMessageReference = 0\n")
     };
     let sections: String = parts.iter().enumerate().map(section).collect();
     format!("{FIRST_LINE}\n{sections}{LAST_LINE}")
+}
+
+/// A text as these files hold it.
+pub fn hex(text: &str) -> String {
+    text.encode_utf16().map(|unit| format!("{unit:04X}")).collect()
 }
 
 /// The text of parts that are in order, and whether all of it is there.

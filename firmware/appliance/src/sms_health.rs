@@ -9,26 +9,22 @@ use anyhow::{Result, bail};
 use store::files;
 
 use crate::gammu::status::{self, Fault};
-use crate::gammu::{UNSENT_PREFIX, is_outgoing};
 use crate::notices::{Notices, Trouble};
+use crate::outbox::{Outbox, UNSENT_PREFIX, is_outgoing, is_reply};
 
 /// How long an SMS may wait in the outbox before staff are told.
 const OVERDUE: Duration = Duration::from_mins(2);
 
 pub fn watch(notices: &Notices, inbox: &Path) {
-    let (mut outbox, mut folder) = (Outbox::default(), inbox.with_file_name("outbox"));
+    let mut unsent = Unsent::default();
     loop {
         match status::ask(inbox) {
-            Ok(Some(status)) => {
-                report(notices, status.fault);
-                folder = status.outbox;
-            }
-            Ok(None) => report(notices, None),
+            Ok(status) => report(notices, status.and_then(|status| status.fault)),
             Err(_) => {
                 report(notices, Some(Fault::Daemon("tamiz-sms is not running; see `journalctl -u tamiz-sms`".into())))
             }
         }
-        outbox.check(&folder, notices, Instant::now());
+        unsent.check(&Outbox::of(inbox).folder, notices, Instant::now());
         thread::sleep(Duration::from_secs(1));
     }
 }
@@ -58,7 +54,7 @@ fn report(notices: &Notices, fault: Option<Fault>) {
 
 /// What is known of each file in the outbox, by its name.
 #[derive(Default)]
-struct Outbox(HashMap<String, Outgoing>);
+struct Unsent(HashMap<String, Outgoing>);
 
 #[derive(Clone, Copy)]
 enum Outgoing {
@@ -66,14 +62,15 @@ enum Outgoing {
     Reported,
 }
 
-impl Outbox {
+impl Unsent {
     /// An SMS that failed stays until staff acknowledge it, so that its notice outlasts a restart of the server.
     fn check(&mut self, folder: &Path, notices: &Notices, now: Instant) {
         let names = files::names(folder).unwrap_or_default();
         self.0.retain(|name, _| names.contains(name));
         let acknowledged = !notices.has(Trouble::SmsUnsent);
         for name in names {
-            let failed = name.starts_with(UNSENT_PREFIX);
+            // A reply's failure goes into its record, and is reported from there.
+            let failed = name.starts_with(UNSENT_PREFIX) && !is_reply(&name);
             if !failed && !is_outgoing(&name) {
                 continue;
             }
@@ -101,9 +98,9 @@ mod tests {
     fn an_sms_that_nothing_sends_is_reported_once_and_stays_in_the_outbox() -> Result<()> {
         let (folder, data) = (tempfile::tempdir()?, tempfile::tempdir()?);
         let (notices, start) = (Notices::load(data.path()), Instant::now());
-        let mut outbox = Outbox::default();
+        let mut unsent = Unsent::default();
         let mut is_reported_after = |wait| {
-            outbox.check(folder.path(), &notices, start + wait);
+            unsent.check(folder.path(), &notices, start + wait);
             check(&notices).is_err()
         };
         let waiting = folder.path().join("OUTC20270301_101500_00_+34600_sms0.smsbackup");

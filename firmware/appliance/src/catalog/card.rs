@@ -11,6 +11,7 @@ use zeroize::Zeroizing;
 use crate::cases::CaseCard;
 use crate::coder::Coder;
 use crate::folding::{bare_numbers, fold};
+use crate::phone::Phone;
 use crate::reports::{Facts, Names};
 
 #[derive(Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub struct Card {
     pub site: String,
     pub site_seq: Option<Seq>,
     pub sender: Option<Zeroizing<String>>,
+    pub phone: Option<Phone>,
+    /// For each reply, the message that it came after, and its second.
+    pub replies: Vec<(Seq, i64)>,
     /// What search looks through, folded.
     words: Zeroizing<String>,
     /// Its client's id, folded. Ids are too like noise to be searched in part.
@@ -29,7 +33,7 @@ pub struct Card {
     /// What is counted of it, if it is a report.
     pub facts: Option<Facts>,
     pub case: Option<Box<CaseCard>>,
-    /// Whether a member has changed it.
+    /// Whether a member has changed it, or it has a reply.
     pub reviewed: bool,
     pub screened: bool,
     /// The [`imported_digest`] of its history.
@@ -64,6 +68,9 @@ impl Card {
         for concept in facts.iter().flat_map(Facts::keys).filter_map(|key| names.0.get(key)) {
             texts.extend([&concept.name].into_iter().chain(&concept.en).chain(&concept.es));
         }
+        let replies = record
+            .replies()
+            .filter_map(|(change, reply)| Some((reply.sms.as_ref()?.after, change.time.time.as_second())));
 
         Self {
             version: Version::of(record),
@@ -72,12 +79,14 @@ impl Card {
             site: message.site.clone(),
             site_seq: message.site_seq,
             sender: sender_key(record).map(Zeroizing::new),
+            phone: Phone::of(record),
+            replies: replies.collect(),
             words: searchable(texts).into(),
             client_id: message.client_id.as_deref().map(|id| fold(id).into()),
             fingerprint: Fingerprint::of(message),
             case: case.map(|case| CaseCard::new(record, &case).into()),
             facts,
-            reviewed: record.history.iter().any(|change| change.author.is_some()),
+            reviewed: record.history.iter().any(|change| change.author.is_some() || change.reply.is_some()),
             screened: record.model.is_some(),
             imported: imported_digest(record),
             repeat: false,

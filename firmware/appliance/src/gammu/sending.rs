@@ -1,22 +1,17 @@
-//! Gives Gammu the files that `gammu-smsd-inject` puts in the outbox.
+//! Gives Gammu the files that the server and `gammu-smsd-inject` put in the outbox.
 //!
-//! A file stays while its SMS waits, goes once it is sent, and is renamed if Gammu gives up.
+//! A file stays while its SMS waits, and removing it stops the SMS. It is renamed if Gammu gives up. Once it is sent it
+//! goes, but a reply is renamed, as a receipt for the server.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use store::files;
 
 use super::spool::{Outcome, Spool};
+use crate::outbox::{SENT_PREFIX, UNSENT_PREFIX, is_outgoing, is_reply};
 use crate::sms_file::{self, Part};
-
-/// What is put before the name of a file that could not be sent.
-pub const UNSENT_PREFIX: &str = "UNSENT-";
-
-pub fn is_outgoing(name: &str) -> bool {
-    name.starts_with("OUT")
-}
 
 pub fn advance(outbox: &Path, spool: &Spool) -> Result<()> {
     let unusable = || format!("cannot use {}", outbox.display());
@@ -24,22 +19,29 @@ pub fn advance(outbox: &Path, spool: &Spool) -> Result<()> {
         settle(outbox, &outcome).with_context(unusable)?;
         spool.forget_outcome(&outcome)?;
     }
-    for name in files::names(outbox).with_context(unusable)?.iter().filter(|name| is_outgoing(name)) {
-        if !spool.is_queued(name)?
-            && let Some(parts) = read_whole(&outbox.join(name))
-        {
+    let (names, queued) = (files::names(outbox).with_context(unusable)?, spool.queued()?);
+    for name in queued.iter().filter(|name| !names.contains(name)) {
+        spool.withdraw(name)?;
+    }
+    for name in names.iter().filter(|name| is_outgoing(name) && !queued.contains(name)) {
+        if let Some(parts) = read_whole(&outbox.join(name)) {
             spool.queue(name, &parts)?;
         }
     }
     Ok(())
 }
 
-fn settle(outbox: &Path, Outcome { name, was_sent, .. }: &Outcome) -> std::io::Result<()> {
+fn settle(outbox: &Path, Outcome { name, was_sent, .. }: &Outcome) -> io::Result<()> {
     let file = outbox.join(name);
-    if *was_sent || !file.exists() {
-        return files::remove(&file);
+    let prefix = match was_sent {
+        true if is_reply(name) => SENT_PREFIX,
+        true => return files::remove(&file),
+        false => UNSENT_PREFIX,
+    };
+    match files::rename(&file, &outbox.join(format!("{prefix}{name}"))) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        renamed => renamed,
     }
-    files::rename(&file, &outbox.join(format!("{UNSENT_PREFIX}{name}")))
 }
 
 /// A file may still be being written. One that never becomes whole stays, and the server reports it.

@@ -95,8 +95,18 @@ impl Spool {
         Ok(self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
-    pub fn is_queued(&self, name: &str) -> Result<bool> {
-        Ok(self.connection.prepare("SELECT 1 FROM outbox_files WHERE Name = ?")?.exists([name])?)
+    /// The names of the outbox's files that Gammu has been given.
+    pub fn queued(&self) -> Result<Vec<String>> {
+        self.select("SELECT Name FROM outbox_files", |row| row.get(0))
+    }
+
+    /// Takes a file's parts away from Gammu.
+    pub fn withdraw(&self, name: &str) -> Result<()> {
+        for table in ["outbox", "outbox_multipart"] {
+            let delete = format!("DELETE FROM {table} WHERE ID IN (SELECT ID FROM outbox_files WHERE Name = ?)");
+            self.connection.execute(&delete, [name])?;
+        }
+        Ok(())
     }
 
     /// Gives Gammu the parts of the outbox's file `name`.

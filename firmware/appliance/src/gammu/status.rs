@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -16,7 +16,6 @@ const ANSWER_TIME: Duration = Duration::from_secs(30);
 #[derive(Serialize, Deserialize)]
 pub struct Status {
     pub fault: Option<Fault>,
-    pub outbox: PathBuf,
 }
 
 /// What has failed, and how. It holds nothing of a message.

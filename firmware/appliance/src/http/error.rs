@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use store::Refusal;
 use strum::VariantArray;
 
+use crate::replies::by_staff::Obstacle;
 use crate::sessions::MustWait;
 
 /// What kind of refusal it is. The staff's page has words for each, in `pages/trouble-words.js`.
@@ -28,6 +29,7 @@ pub enum Code {
     Stale,
     CannotLower,
     InCase,
+    ReplyRefused,
     ModelChanged,
     TooLarge,
     NotJson,
@@ -48,7 +50,9 @@ impl Code {
             Self::Forbidden | Self::NotManager => StatusCode::FORBIDDEN,
             Self::NotFound | Self::Gone => StatusCode::NOT_FOUND,
             Self::Slow => StatusCode::REQUEST_TIMEOUT,
-            Self::Stale | Self::CannotLower | Self::InCase | Self::ModelChanged => StatusCode::CONFLICT,
+            Self::Stale | Self::CannotLower | Self::InCase | Self::ReplyRefused | Self::ModelChanged => {
+                StatusCode::CONFLICT
+            }
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::NotJson => StatusCode::UNSUPPORTED_MEDIA_TYPE,
             Self::ModelRefused | Self::ClockRefused | Self::ImportRefused => StatusCode::UNPROCESSABLE_ENTITY,
@@ -105,6 +109,11 @@ impl From<anyhow::Error> for Error {
     fn from(error: anyhow::Error) -> Self {
         if let Some(&MustWait(seconds)) = error.downcast_ref() {
             return Self { retry_after: Some(seconds), ..Self::new(Code::Wait, error) };
+        }
+        if let Some(obstacle) = error.downcast_ref::<Obstacle>() {
+            let mut refusal = Self::new(Code::ReplyRefused, obstacle);
+            refusal.body["reason"] = json!(obstacle);
+            return refusal;
         }
         match Refusal::of(&error) {
             Some(Refusal::Full) => Self::new(Code::DiskFull, Refusal::Full),

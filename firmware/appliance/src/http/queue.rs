@@ -1,5 +1,6 @@
 //! The queue and its search.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -52,6 +53,8 @@ pub struct Page {
     total: usize,
     /// A few unflagged messages from beyond this page, so that the model's misses get noticed.
     spot_checks: Vec<RecordView>,
+    /// Those of the page's messages that answer a reply.
+    answers: Vec<Seq>,
     catalog: Progress,
 }
 
@@ -101,6 +104,12 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
         let selected = selection.messages(&catalog.reports(None));
         order.retain(|seq| selected.contains(seq));
     }
+    let answers = catalog.answers();
+    if filter.state == Some(schema::State::New) && !answers.is_empty() {
+        // An answer such as "yes, since Monday" has a low score, so it stands next after the urgent and the serious.
+        let pressing: HashSet<_> = store.pressing()?.into_iter().collect();
+        order.sort_by_key(|seq| (!pressing.contains(seq)).then(|| !answers.contains(seq)));
+    }
     let groups = if filter.group { catalog.group(&order) } else { order.iter().map(|&seq| vec![seq]).collect() };
     drop(catalog);
 
@@ -114,7 +123,9 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
     }
     let offers = filter.state == Some(schema::State::New) && filter.offset == 0 && deadline.is_some();
     let spot_checks = if offers { spot_checks(appliance, staff, &messages)? } else { Vec::new() };
-    Ok(Page { messages, total: groups.len(), spot_checks, catalog: progress })
+    let listed = groups.iter().skip(filter.offset).take(limit).flatten();
+    let answers = listed.copied().filter(|seq| answers.contains(seq)).collect();
+    Ok(Page { messages, total: groups.len(), spot_checks, answers, catalog: progress })
 }
 
 fn spot_checks(appliance: &Appliance, staff: &Staff, page: &[Entry]) -> Result<Vec<RecordView>> {

@@ -145,6 +145,7 @@ pub async fn erase(
             store.erase(key, case.seq, case.revision, &staff.name)?;
         }
         store.erase(key, seq, revision, &staff.name)?;
+        appliance.forget_replies(seq);
         appliance.sessions.drafts.retain(|other| other != seq && !cases.contains(&other));
         Ok(Ok(StatusCode::NO_CONTENT))
     });

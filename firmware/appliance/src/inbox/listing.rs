@@ -20,7 +20,7 @@ pub struct InboxFile {
     pub sender: String,
     pub part: u16,
     /// When the network took this part. The parts of one message may differ in it.
-    sent: DateTime,
+    pub sent: DateTime,
     serial: u8,
     size: u64,
     modified: SystemTime,

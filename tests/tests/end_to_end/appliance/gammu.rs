@@ -14,7 +14,7 @@ use super::sms::{QUICK, deliver_from, fit_phone, phone_holds, utf16, with_phone}
 const KEEP_LOG: (&str, &str) = ("logfile = /dev/null", "logfile = /run/tamiz-sms/gammu.log\ndebuglevel = 1");
 
 /// Starts `tamiz sms` in a namespace, which takes the shared memory of each killed Gammu away with it.
-fn start_service(device: &Device) -> Process {
+pub fn start_service(device: &Device) -> Process {
     let mut service = Command::new("unshare");
     service.args(["--map-root-user", "--ipc"]).arg(tamiz().get_program());
     service.args(["sms", "--config", "smsdrc", "--spool", "spool", "--state", "state"]).current_dir(device.path(""));
@@ -29,7 +29,7 @@ fn deliver(device: &Device, sender: &str, place: u8, header: &str, text: &str) {
     deliver_from(device, sender, place, header, &text.encode_utf16().collect::<Vec<_>>());
 }
 
-fn inject(device: &Device, text: &str) {
+pub fn inject(device: &Device, text: &str) {
     let mut inject = Command::new("gammu-smsd-inject");
     stdout(inject.arg("-c").arg(device.path("smsdrc")).args(["TEXT", "+12025550100", "-len", "400", "-text", text]));
 }

@@ -59,13 +59,17 @@ pub fn phone_holds(device: &Device, count: usize) {
     eventually("the phone is emptied", || (device.files("phone/sms/1").len() == count).then_some(()));
 }
 
-/// Runs Gammu by itself until the phone is empty.
 fn run_gammu(device: &Device, changes: &[(&str, &str)]) {
+    run_gammu_until(device, changes, "phone/sms/1");
+}
+
+/// Runs Gammu by itself until the folder `emptied` is empty.
+pub fn run_gammu_until(device: &Device, changes: &[(&str, &str)], emptied: &str) {
     fit_phone(device, changes);
     let mut smsd = Command::new("gammu-smsd");
     smsd.arg("--config").arg(device.path("smsdrc")).env("LC_ALL", "C.UTF-8").stdout(Stdio::null());
     let mut smsd = Process(smsd.spawn().expect("Debian's gammu-smsd is installed"));
-    phone_holds(device, 0);
+    eventually(emptied, || device.files(emptied).is_empty().then_some(()));
     // A kill would leave its shared memory behind.
     smsd.signal("TERM");
     smsd.0.wait().unwrap();
