@@ -98,14 +98,8 @@ impl Inbox<'_> {
         };
         let outcome = self.appliance.take(message, None);
         if let Some(sender) = sender.as_ref().filter(|_| outcome.screening.urgent) {
-            let (receipt, is_unreadable) = (outcome.stored.as_ref().ok().copied(), outcome.screening.unreadable);
-            self.appliance.answer_danger(&UrgentSms {
-                sender,
-                text: &text,
-                is_unreadable,
-                sent: parts[0].sent,
-                receipt,
-            });
+            let receipt = outcome.stored.as_ref().ok().copied();
+            self.appliance.answer_danger(&UrgentSms { sender, text: &text, sent: parts[0].sent, receipt });
         }
         let receipt = outcome.stored?;
         if condition == Condition::Damaged && !receipt.repeat {

@@ -25,8 +25,6 @@ const MOST_IN_A_DAY: usize = 3;
 pub struct UrgentSms<'a> {
     pub sender: &'a str,
     pub text: &'a str,
-    /// Whether the model found it to be in neither English nor Spanish.
-    pub is_unreadable: bool,
     /// When the network took it.
     pub sent: DateTime,
     /// Its record, unless it could not be stored.
@@ -38,7 +36,7 @@ impl Appliance {
     pub fn answer_danger(&self, urgent: &UrgentSms<'_>) {
         let (Some(phone), Some(outbox)) = (self.number_to_answer(urgent), self.replies.outbox()) else { return };
         let seq = urgent.receipt.map(|receipt| receipt.seq);
-        let sms = Sms { to: phone.as_str().into(), text: self.danger_words(urgent), after: seq.unwrap_or(0) };
+        let sms = Sms { to: phone.as_str().into(), text: self.danger_words(urgent.text), after: seq.unwrap_or(0) };
 
         let mut ledger = self.replies.ledger.lock();
         let (now, cause) = (ledger.moment(self.store.now()), ledger.cause(&phone, urgent.sent, urgent.text));
@@ -83,10 +81,9 @@ impl Appliance {
         is_staffs_sign || quotes::quotes(text, &danger.en) || quotes::quotes(text, &danger.es)
     }
 
-    fn danger_words(&self, urgent: &UrgentSms<'_>) -> String {
+    fn danger_words(&self, text: &str) -> String {
         let (en, es) = (self.settings.danger.en.trim(), self.settings.danger.es.trim());
-        let language = language::of(urgent.text).filter(|_| !urgent.is_unreadable);
-        match (language, self.settings.language) {
+        match (language::of(text), self.settings.language) {
             (Some(Language::En), _) => en.into(),
             (Some(Language::Es), _) => es.into(),
             _ if en == es => en.into(),
