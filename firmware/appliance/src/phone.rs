@@ -43,16 +43,14 @@ impl Phone {
         (is_number && is_whole).then(|| Self(format!("{plus}{digits}").into()))
     }
 
+    /// The digits of an e-mail address are no telephone's, and a short number beside a long one is an identity card's.
     fn within(contact: &str) -> Option<Self> {
-        // The digits of an e-mail address or of an identity card are no telephone's.
-        let is_other = |word: &str| {
-            let ends_in_letter = word.trim_end_matches(is_punctuation).ends_with(char::is_alphabetic);
-            word.contains('@') || ends_in_letter
-        };
-        let words = contact.split_inclusive([' ', ',', ';', '/']).map(|word| if is_other(word) { "," } else { word });
+        let words =
+            contact.split_inclusive([' ', ',', ';', '/']).map(|word| if word.contains('@') { "," } else { word });
+        let rest: String = words.collect();
         let is_in_number =
             |character: char| character.is_ascii_digit() || character == '+' || is_punctuation(character);
-        words.collect::<String>().split(|character| !is_in_number(character)).find_map(Self::parse)
+        rest.split(|character| !is_in_number(character)).filter_map(Self::parse).min_by_key(Self::may_be_short_code)
     }
 
     pub fn as_str(&self) -> &str {
