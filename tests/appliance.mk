@@ -30,7 +30,9 @@ check-import: setup $(AMD64_READY)
 check-package: setup-programs deb-amd64
 	$(AS_ROOT) firmware/packaging/check-deb $(DEB_FOLDER)/tamiz_$$($(AMD64_BINARY) --version | cut -d' ' -f2)_amd64.deb
 
-screenshots: setup setup-programs ## Picture each screen in target/screenshots, and renew the manual's two pictures
+screenshots: setup setup-programs ## Picture each screen in target/screenshots, and renew the manual's pictures
 	$(IGNORED_TEST) each_screen_is_pictured
 	cp target/screenshots/danger-touch-es.png docs/images/kiosk.png
 	cp target/screenshots/review-laptop-en.png docs/images/review.png
+	cp target/screenshots/case-laptop-en.png docs/images/case.png
+	cp target/screenshots/made-up-signals.png docs/images/signals.png

@@ -4,6 +4,7 @@
 //! summaries too, so that only what has changed must be read again.
 
 mod card;
+mod people;
 mod summary;
 mod threads;
 mod views;

@@ -26,6 +26,7 @@ mod http;
 pub mod import;
 mod inbox;
 mod intake;
+mod language;
 mod machine;
 mod models;
 mod notices;

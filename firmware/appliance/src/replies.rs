@@ -6,7 +6,6 @@
 pub mod automatic;
 pub mod by_staff;
 mod fate;
-mod language;
 mod ledger;
 mod quotes;
 pub mod thread;

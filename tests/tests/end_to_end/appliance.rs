@@ -39,3 +39,4 @@ mod signing;
 mod sites;
 mod sms;
 mod updates;
+mod whole_way;

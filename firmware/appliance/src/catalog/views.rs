@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use super::Catalog;
 use super::card::{Card, Query};
+use super::people::People;
 use crate::cases::CaseCard;
 use crate::reports::{Names, Report};
 
@@ -80,7 +81,7 @@ impl Catalog {
         self.cards.iter().filter(|(_, card)| !card.repeat && card.case.is_none()).map(|(&seq, card)| (seq, card))
     }
 
-    pub(crate) fn cases(&self) -> impl Iterator<Item = (Seq, &Card, &CaseCard)> {
+    pub(crate) fn cases(&self) -> impl DoubleEndedIterator<Item = (Seq, &Card, &CaseCard)> {
         self.cards.iter().filter_map(|(&seq, card)| Some((seq, card, card.case.as_deref()?)))
     }
 
@@ -105,11 +106,11 @@ impl Catalog {
     /// Each case is a person of its own, since a health worker sends many patients' reports. A message that is in no case
     /// belongs with its sender's newest case, or else with its sender's other messages.
     pub(crate) fn reports(&self, site: Option<&str>) -> Vec<Report<'_>> {
-        let (mut reports, mut in_cases, mut people) = (Vec::new(), HashSet::new(), HashMap::new());
-        for (seq, card, case) in self.cases() {
+        let (mut reports, mut in_cases, mut people) = (Vec::new(), HashSet::new(), People::default());
+        for (seq, card, case) in self.cases().rev() {
             let messages = self.messages_of(case);
             in_cases.extend(messages.iter().copied());
-            people.extend(messages.iter().filter_map(|&message| Some((self.sender(message)?, seq))));
+            messages.iter().for_each(|message| _ = people.meet(&self.cards[message], seq));
             // A case that headquarters made is a report of the site, and the day, of its first message.
             let first = messages.first().map_or(card, |first| &self.cards[first]);
             let report = |facts| Report { facts, time: first.time(), site: &first.site, person: seq, messages };
@@ -117,7 +118,7 @@ impl Catalog {
         }
         for (seq, card) in self.messages().filter(|(seq, _)| !in_cases.contains(seq)) {
             let Some(facts) = &card.facts else { continue };
-            let person = card.sender.as_ref().map_or(seq, |sender| *people.entry(sender).or_insert(seq));
+            let person = people.meet(card, seq);
             reports.push(Report { facts, time: card.time(), site: &card.site, person, messages: vec![seq] });
         }
         reports.retain(|report| site.is_none_or(|site| report.site == site));

@@ -4,7 +4,6 @@
 
 mod faults;
 mod hl7;
-mod language;
 mod message;
 mod patient;
 mod report;

@@ -9,8 +9,9 @@ use store::Receipt;
 use uuid::Uuid;
 
 use super::ledger::{Cause, DAY, Entry, Ledger, Moment, Origin};
-use super::{language, quotes};
+use super::quotes;
 use crate::appliance::Appliance;
+use crate::language;
 use crate::phone::Phone;
 use crate::settings::Language;
 use crate::sms_parts;

@@ -25,7 +25,7 @@ pub fn start_service(device: &Device) -> Process {
     Process(service.stderr(log).spawn().unwrap())
 }
 
-fn deliver(device: &Device, sender: &str, place: u8, header: &str, text: &str) {
+pub fn deliver(device: &Device, sender: &str, place: u8, header: &str, text: &str) {
     deliver_from(device, sender, place, header, &text.encode_utf16().collect::<Vec<_>>());
 }
 

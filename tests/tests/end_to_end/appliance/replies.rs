@@ -66,12 +66,6 @@ pub fn move_outbox_to(device: &Device, folder: &str) {
     }
 }
 
-fn edit(staff: &Client, seq: i64, mut edit: Value) {
-    let path = format!("/v1/messages/{seq}");
-    edit["revision"] = staff.get(&path).ok()["revision"].take();
-    staff.send("PATCH", &path, edit).ok();
-}
-
 /// What Gammu handed to the phone. Its log spells out only the texts in GSM's alphabet.
 fn gammus_log(device: &Device) -> String {
     String::from_utf8_lossy(&fs::read(device.path("gammu.log")).unwrap()).into()
@@ -155,13 +149,13 @@ fn a_restart_keeps_track_of_replies_and_one_that_fails_or_that_a_reboot_loses_re
     assert!(device.files("outbox").is_empty());
 
     reply(&staff, 1, "second").ok();
-    edit(&staff, 1, json!({"state": "closed"}));
+    staff.edit(1, json!({"state": "closed"}));
     move_outbox_to(&device, "error");
     deliveries_become(&staff, 1, &["sent", "failed"]);
     assert_eq!((staff.queue("state=new").len(), staff.notices()), (1, vec!["sms-unsent".into()]));
 
     reply(&staff, 1, "third").ok();
-    edit(&staff, 1, json!({"state": "closed"}));
+    staff.edit(1, json!({"state": "closed"}));
     drop(server);
     move_outbox_to(&device, "tmp");
     let server = device.serve();
@@ -180,7 +174,7 @@ fn the_answer_to_a_reviewers_reply_joins_a_kiosk_messages_thread_and_leads_the_r
     server.client.send("POST", "/v1/kiosk", visit).ok();
     assert_eq!(thread(&staff, 1)["to"], "600111222");
     reply(&staff, 1, "Does it itch?").ok();
-    edit(&staff, 1, json!({"state": "closed"}));
+    staff.edit(1, json!({"state": "closed"}));
     text_in(&device, "0301_101500", "+34600999888", "Zoloft gives me nausea");
     server.client.post(json!({"text": "I can't breathe"})).ok();
     text_in(&device, "0301_101501", PERSON, "yes, since Monday");

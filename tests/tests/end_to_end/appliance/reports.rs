@@ -1,6 +1,6 @@
 //! Reports out: E2B, the line listing and the analysts' export. The MedDRA codes here are made up.
 
-mod e2b_file;
+pub mod e2b_file;
 
 use std::collections::HashMap;
 use std::fs;

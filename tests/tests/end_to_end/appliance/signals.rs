@@ -40,7 +40,7 @@ fn six_reports_under_different_names_at_three_sites_rank_first_and_one_persons_m
             post(&format!("{drug} gives me {reaction}"), format!("+1202555{index}{number:03}"));
         }
         PLANTED.iter().skip(index).step_by(3).for_each(|text| post(text, text.len().to_string() + name));
-        for spelling in ["+44 7700 900123", "00447700900123", "+447700900123"] {
+        for spelling in ["+44 7700 900123", "00447700900123", "07700 900123"] {
             post("Warfarin gives me hair loss, lot W-100", spelling.into());
         }
         post(&format!("Fever after the flu vaccine, lot {}", ["fv 9", "FV-201", "fv201"][index]), name.into());

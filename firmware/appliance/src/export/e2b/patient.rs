@@ -6,8 +6,9 @@ use uuid::Uuid;
 use super::hl7::{
     CodeList, Element, act, code, element, entity, filled, observation, role, value, yes_or_no_information,
 };
-use super::language;
 use super::report::Content;
+use crate::language;
+use crate::settings::Language;
 
 const MEDDRA: &str = "2.16.840.1.113883.6.163";
 const SEXES: &str = "1.0.5218";
@@ -85,7 +86,7 @@ fn history(patient: &Patient) -> Element {
 /// E.i.
 fn reaction(reaction: &CaseReaction, narrative: &str, meddra_version: &str) -> Element {
     let words = filled("originalText", &reaction.words);
-    let words = words.map(|words| words.set("language", language::of_words(&reaction.words, narrative)));
+    let words = words.map(|words| words.set("language", language_code(&reaction.words, narrative)));
     let term =
         value("CE").set("code", &reaction.meddra).set("codeSystem", MEDDRA).set("codeSystemVersion", meddra_version);
     let reasons = reaction.seriousness();
@@ -106,6 +107,16 @@ fn reaction(reaction: &CaseReaction, narrative: &str, meddra_version: &str) -> E
         .child(period(reaction.onset.as_ref(), None))
         .child(term.child(words))
         .children(details.map(|detail| detail.linked("outboundRelationship2", "PERT")))
+}
+
+/// E.i.1.1b, in ISO 639-2. A word or two seldom tell their language, but their line of the narrative does, or all of it.
+fn language_code(words: &str, narrative: &str) -> &'static str {
+    let line = narrative.lines().find(|line| line.contains(words)).unwrap_or_default();
+    match [words, line, narrative].into_iter().find_map(language::of) {
+        Some(Language::En) => "eng",
+        Some(Language::Es) => "spa",
+        None => "und",
+    }
 }
 
 /// G.k.

@@ -6,7 +6,7 @@ use crate::settings::Language;
 /// Neither list has a word that is common in the other language, such as "no", "me", "a", "he", "has" or "son".
 const ENGLISH: &str = "i im my the and is are was were have had it its of to in on with after since she her his him we \
     our they you not cant cannot can wont dont isnt this that from very at for but been help please baby child \
-    mother pain blood breathe breathing bleeding swollen took taking";
+    mother pain blood breathe breathing bleeding swollen took taking gave gives got";
 const SPANISH: &str = "el la los las un una del al y es en con por para mi mis su sus se le lo yo ella muy pero hay \
     desde despues tengo tiene estoy puedo puede siento tomo dio ayuda ayer hoy hijo hija nino nina bebe esposo \
     esposa madre dolor duele sangre respirar respira pecho fiebre";
