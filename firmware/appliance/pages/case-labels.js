@@ -26,3 +26,6 @@ export const caseItem = (entry, open, withSite) =>
     h("span.badges", {}, caseBadges(entry)),
     h("span", { dir: "auto" }, caseTitle(entry), withSite && h("span.quiet", {}, ` · ${entry.site}`)),
   ]));
+
+/** A case's id ends, in E2B, in its record's. */
+export const sentCaseErased = (id) => t("sentCaseErased", id.replaceAll("-", "").toUpperCase());

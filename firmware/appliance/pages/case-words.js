@@ -41,9 +41,18 @@ export const CASE_WORDS = {
   narrativeCut: ["[… {0} more characters are in the case on the screen]", "[… el caso en pantalla tiene {0} caracteres más]"],
   remove: ["Remove", "Quitar"],
   dateForm: ["YYYY-MM-DD", "AAAA-MM-DD"],
-  wrongField: [
-    "Not saved. Correct “{0}”. An age is a whole number, and a date is written as 2027-03-15.",
-    "No se ha guardado. Corrija «{0}». La edad es un número entero y la fecha se escribe como 2027-03-15.",
+  wrongAge: ["Not saved. Correct “{0}”: give a whole number.", "No se ha guardado. Corrija «{0}»: escriba un número entero."],
+  wrongDate: [
+    "Not saved. Correct “{0}”: write the year first, as in 2027-03-15.",
+    "No se ha guardado. Corrija «{0}»: escriba primero el año, como en 2027-03-15.",
+  ],
+  sharesMessage: [
+    "Another case holds one of these messages. If both are about one patient, send only one, and erase the other:",
+    "Otro caso contiene uno de estos mensajes. Si ambos son del mismo paciente, envíe solo uno y borre el otro:",
+  ],
+  sentCaseErased: [
+    "A case that had been sent is erased. Tell the national centre; its id ends in {0}.",
+    "Se ha borrado un caso ya enviado. Avise al centro nacional; su identificador termina en {0}.",
   ],
   eraseCaseTitle: ["Erase this case for good?", "¿Borrar este caso para siempre?"],
   eraseCaseText: ["Its messages stay.", "Sus mensajes se conservan."],

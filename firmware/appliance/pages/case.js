@@ -20,11 +20,12 @@ const isSame = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(ot
 /** The fields that differ from `others`. */
 const differing = (fields, others) => Object.fromEntries(Object.entries(fields).filter(([path, value]) => !isSame(value, others[path])));
 
-export function caseView({ overview, refresh, goTo, goToRecord }, seq) {
+export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq) {
   const path = `/v1/cases/${seq}`;
   const [standing, messages, tools, history] = [h("div.badges"), h("div.list"), h("div.actions"), h("div")];
   const [outcome, sheet] = [h("p.outcome", { role: "status" }), h("div.sheet", { "aria-hidden": true })];
   const e2bFaults = h("div");
+  const about = h("div");
   let [stored, isSaving] = [null, false];
 
   const unsaved = () => draftOf(seq)?.case ?? {};
@@ -65,6 +66,8 @@ export function caseView({ overview, refresh, goTo, goToRecord }, seq) {
     stored = latest;
     update(standing, caseBadges(stored), stored.damaged && h("span.badge.unscreened", {}, t("damaged")));
     update(e2bFaults, faultNotice(stored.e2b_faults));
+    const twin = (other) => h("p.warning", {}, t("sharesMessage"), button(".plain", t("case", other), () => goToCase(other), { "data-value": other }));
+    update(about, stored.site_seq && h("p.quiet", {}, t("numberAtSite", stored.site, stored.site_seq)), stored.shares_with.map(twin));
     update(history, historyOf(stored));
     update(tools, [
       stored.due ? button(".mark-sent", t("markSent"), () => save({ sent: true })) : button(".plain", t("notSentAfterAll"), () => save({ sent: false })),
@@ -80,7 +83,7 @@ export function caseView({ overview, refresh, goTo, goToRecord }, seq) {
     if (["signed-out", "abandoned"].includes(refusal.code)) throw refusal;
     if (refusal.field) {
       fields.focus(refusal.field);
-      return say(t("wrongField", fieldName(refusal.field)), "refused");
+      return say(t(refusal.field === "patient.age" ? "wrongAge" : "wrongDate", fieldName(refusal.field)), "refused");
     }
     if (refusal.code !== "stale") return say(t("notSavedBecause", explain(refusal)), "refused");
     // Once the member has been told what came first, their next Save overrules it.
@@ -139,5 +142,5 @@ export function caseView({ overview, refresh, goTo, goToRecord }, seq) {
     fill(body, form(".case-edit", () => save(), fields.element, bar), e2bFaults, tools, messages, history);
     sayProgress();
   });
-  return { element: h("div.page.case", {}, title, body, sheet), refresh: () => load([overview().stamp, overview().now.time.slice(0, 13)].join()) };
+  return { element: h("div.page.case", {}, title, about, body, sheet), refresh: () => load([overview().stamp, overview().now.time.slice(0, 13)].join()) };
 }

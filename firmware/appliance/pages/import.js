@@ -1,6 +1,7 @@
 // Takes the sites' exports in, one after another.
 
 import { call } from "./api.js";
+import { sentCaseErased } from "./case-labels.js";
 import { field, fill, form, h } from "./dom.js";
 import { touch } from "./idle.js";
 import { explain, technicalDetail } from "./labels.js";
@@ -14,7 +15,7 @@ async function keysIn(files) {
 
 function describe(imported) {
   const rare = ["erased", "left_erased", "unreadable"].filter((fate) => imported[fate] > 0).map((fate) => t(`imported:${fate}`, imported[fate]));
-  return [t("imported", imported.added, imported.updated, imported.unchanged), ...rare].join(" ");
+  return [t("imported", imported.added, imported.updated, imported.unchanged), ...rare, ...imported.sent_cases_erased.map(sentCaseErased)].join(" ");
 }
 
 export function importCard(refresh) {

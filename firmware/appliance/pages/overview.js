@@ -1,7 +1,7 @@
 // The device at a glance, overdue cases, the sites, and counts by drug and reaction over time.
 
 import { call } from "./api.js";
-import { caseItem } from "./case-labels.js";
+import { caseItem, sentCaseErased } from "./case-labels.js";
 import { bars } from "./chart.js";
 import { askForTime } from "./clock.js";
 import { button, h, update } from "./dom.js";
@@ -39,7 +39,7 @@ export function overviewView({ overview, refresh, goTo, goToRecord, goToCase, go
       tile("free", free == null ? "?" : size(free)),
       tile("clock", when(now), now.time_doubtful && link("clockRight", vouch), link("setClock", () => askForTime(refresh))),
     ]);
-    const erasure = (erasure) => h("li", {}, h("span.quiet", {}, when(erasure), ` · ${erasure.author}`), `#${erasure.seq}`);
+    const erasure = (erasure) => h("li", {}, h("span.quiet", {}, when(erasure), ` · ${erasure.author}`), `#${erasure.seq}`, erasure.was_sent && h("p.warning", {}, sentCaseErased(erasure.id)));
     update(erased, erasures?.length > 0 && h("section.card", {}, h("h2", {}, t("erasures")), h("ol.history", {}, erasures.map(erasure))));
   }
   function chart(kind, counts, { period, site }) {

@@ -103,7 +103,7 @@ export function queueView({ member, overview, refresh, drawBanner, goToCase }, p
 
   async function refilter(filter) {
     place.filter = { offset: 0, ...filter };
-    if (!filter.drug && !filter.reaction) place.title = null;
+    if (!filter.drug && !filter.reaction && !filter.pair) place.title = null;
     search.value = filter.q ?? "";
     await load();
     side.scrollTop = 0;

@@ -34,6 +34,8 @@ export const REPORT_WORDS = {
   "problem:not-meddra": ["{0}: must be eight digits that begin with 1", "{0}: debe tener ocho cifras y empezar por 1"],
   "problem:too-long": ["{0}: more than {1} characters", "{0}: más de {1} caracteres"],
   "problem:future": ["{0}: in the future, or this device's clock is wrong", "{0}: es una fecha futura, o el reloj del equipo está mal"],
+  "problem:too-old": ["{0}: more years than anyone has lived", "{0}: más años de los que nadie ha vivido"],
+  "problem:pregnant-man": ["{0}: male, although the patient is pregnant", "{0}: masculino, aunque consta un embarazo"],
   "problem:before-start": ["{0}: before the start", "{0}: es anterior al inicio"],
   "problem:not-fatal": ["{0}: not fatal, although death is ticked", "{0}: no es mortal, aunque se marcó la muerte"],
   "problem:damaged": ["The case is damaged. Make it anew from its messages.", "El caso está dañado. Créelo de nuevo a partir de sus mensajes."],

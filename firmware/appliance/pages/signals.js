@@ -52,17 +52,23 @@ export function signalsView({ overview, goToMessages }, place) {
     const cells = [h("td", {}, tallied(reactions.slice(0, 3).map(([{ name }, count]) => [name, count]))), ...numbers(reports, sites.length)];
     return rows({ ...cluster, title: `${lot} · ${drug.name}`, selection: { lot, drug: drug.id }, cells });
   }
+  /** One harm goes by several names, so the pairs that a search finds are also shown as one. */
+  function togetherRows(together) {
+    const cells = [...numbers(together.reports, together.sites.length), h("td", { colspan: 4 })];
+    return rows({ ...together, title: t("together", place.q), selection: { pair: place.q }, cells });
+  }
   function card(name, columns, texts, body, shown, total) {
     const head = columns.map((words, index) => h(index < texts ? "th" : "th.number", { scope: "col" }, words));
     const table = h("table.rows", { "aria-label": t(name) }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
     return h(`section.card.${name}`, {}, h("h2", {}, t(name)), table, showMore(shown, total, () => refilter({ limit: shown + PAGE }), name));
   }
   function draw() {
-    const { people, signals, pairs, marked, clusters, lots } = found;
+    const { people, signals, pairs, marked, together, clusters, lots } = found;
+    const body = [together && pairs > 1 && togetherRows(together), signals.map(signalRows)];
     const measures = [t("reports"), t("sites"), "PRR", "ROR (95%)", "IC", "IC025"];
     update(results, [
       h("p.quiet", {}, t("signalsCounted", people, marked)),
-      pairs > 0 ? card("pairs", [t("pair"), ...measures], 1, signals.map(signalRows), signals.length, pairs) : h("p.placeholder", {}, t("noPairs")),
+      pairs > 0 ? card("pairs", [t("pair"), ...measures], 1, body, signals.length, pairs) : h("p.placeholder", {}, t("noPairs")),
       lots > 0 && card("lots", [t("field:drugs.lot"), t("reactions"), t("reports"), t("sites")], 2, clusters.map(clusterRows), clusters.length, lots),
       h("p.quiet", {}, t("measuresHelp")),
     ]);

@@ -11,7 +11,11 @@ const WORDS_IN_A_NAME: usize = 4;
 const LINKS: [&str; 10] = ["the", "my", "for", "el", "la", "los", "las", "de", "del", "para"];
 
 /// What stands between the items of a list of medicines, besides punctuation.
-const CONJUNCTIONS: [&str; 8] = [" and ", " or ", " with ", " plus ", " y ", " e ", " o ", " con "];
+const CONJUNCTIONS: [&str; 10] = [" but ", " sino ", " and ", " or ", " with ", " plus ", " y ", " e ", " o ", " con "];
+
+/// How an item of that list begins if it says which medicine it was not.
+const DENIALS: [&str; 8] =
+    ["no es ", "no fue ", "no era ", "not the ", "not my ", "it was not ", "it wasn't ", "it's not "];
 
 /// The signs that patterns find in the answers, or that take both the report and who it is about.
 pub fn danger_signs(signs: &DangerSigns, report: &Message, answers: &Answers) -> Vec<String> {
@@ -57,14 +61,22 @@ fn medicines(engine: &Engine, answer: &str, reading: &Screening) -> Vec<Coding> 
             found.push(medicine(&span.text, span.concept.clone()));
         }
     }
+    let ruled_out: Vec<_> =
+        items(answer).into_iter().filter(|item| DENIALS.iter().any(|no| item.starts_with(no))).collect();
+    for drug in &mut found {
+        drug.suspect = !ruled_out.iter().any(|item| item.contains(&drug.text.to_lowercase()));
+    }
     found
+}
+
+fn items(answer: &str) -> Vec<String> {
+    let list = CONJUNCTIONS.iter().fold(answer.to_lowercase(), |list, conjunction| list.replace(conjunction, ","));
+    list.split([',', ';', '+', '&', '/', '\n']).map(|item| item.trim().into()).collect()
 }
 
 /// The items of an answer such as "ibuprofen and aspirin" that the terminology knows. It needs no network.
 pub fn listed_medicines(terminology: Terminology<'_>, answer: &str) -> Vec<Coding> {
-    let list = CONJUNCTIONS.iter().fold(answer.to_lowercase(), |list, conjunction| list.replace(conjunction, ","));
-    let items = list.split([',', ';', '+', '&', '/', '\n']).map(str::trim);
-    items.filter_map(|item| Some(medicine(item, Some(terminology.link(DRUG, item)?)))).collect()
+    items(answer).iter().filter_map(|item| Some(medicine(item, Some(terminology.link(DRUG, item)?)))).collect()
 }
 
 /// The kiosk asks which medicine it was, so each one in the answer is suspect.

@@ -26,7 +26,7 @@ pub struct CaseCard {
     missing: Vec<MinimumElement>,
     /// The day from which its time limit runs. It has none while it stands as it was sent.
     due_from: Option<Date>,
-    was_sent: bool,
+    pub was_sent: bool,
 }
 
 /// Where a case stands on one day.

@@ -46,7 +46,9 @@ impl Coder {
             [DRUG, REACTION, DISEASE].into_iter().flat_map(|label| marked(record, label)).collect();
         codings.extend(self.answered_medicines(record));
         for coding in &mut codings {
-            coding.concept = self.link(&coding.label, &coding.text).or(coding.concept.take());
+            let at_site = record.message.site_codes.iter().find(|other| other.has_words_of(coding));
+            let at_site = at_site.and_then(|other| other.concept.clone());
+            coding.concept = self.link(&coding.label, &coding.text).or(at_site).or(coding.concept.take());
         }
         // "The pills" are the drug that the message or its answer names, if there is one.
         let is_generic =
@@ -67,7 +69,9 @@ impl Coder {
 
     pub(crate) fn link(&self, label: &str, words: &str) -> Option<Concept> {
         let (terminology, mut linked) = (self.terminology()?, self.linked.borrow_mut());
-        linked.entry((label.into(), words.into())).or_insert_with(|| terminology.link(label, words)).clone()
+        let link =
+            || terminology.link(label, words).or_else(|| terminology.combination(words).filter(|_| label == DRUG));
+        linked.entry((label.into(), words.into())).or_insert_with(link).clone()
     }
 
     /// Whether a drug's words are no more than "my pills".

@@ -31,6 +31,8 @@ pub struct Imported {
     pub unchanged: usize,
     /// Those that were here and are now erased, as at their site, with the cases that held them.
     pub erased: usize,
+    /// The ids of the cases among those that had been sent on.
+    pub sent_cases_erased: Vec<Uuid>,
     /// Those that were left out, because they have been erased.
     pub left_erased: usize,
     /// Those that were left out, because their site itself could not read them.
@@ -115,8 +117,16 @@ impl<'a> Importer<'a> {
             let Some(id) = id.filter(|id| !self.erased.contains(id)) else { continue };
             let cases = self.catalog.cases().filter(|(_, _, case)| case.ever_held.contains(&id));
             for id in cases.map(|(_, card, _)| card.id).chain([id]).filter(|&id| ids.insert(id)) {
-                let seq = self.catalog.find(id).map(|(seq, _)| seq);
-                import.erase(&Erasure { seq, id: Some(id), author: site.clone(), time: self.source.store.now() })?;
+                let (seq, card) = self.catalog.find(id).unzip();
+                let was_sent = card.and_then(|card| card.case.as_ref()).is_some_and(|case| case.was_sent);
+                outcome.sent_cases_erased.extend(was_sent.then_some(id));
+                import.erase(&Erasure {
+                    seq,
+                    id: Some(id),
+                    was_sent,
+                    author: site.clone(),
+                    time: self.source.store.now(),
+                })?;
                 outcome.erased += usize::from(seq.is_some());
             }
         }
@@ -153,7 +163,7 @@ impl<'a> Importer<'a> {
         }
         let Some(mut record) = self.source.store.records(self.source.key, &[seq])?.pop() else { return Ok(false) };
         let Some(news) = merge(&mut record, copy) else { return Ok(false) };
-        import.update(&record, &news.changes, news.is_screened).map(|()| true)
+        import.update(&record, &news.changes, news.changes_message).map(|()| true)
     }
 }
 
@@ -166,7 +176,7 @@ fn each_once(records: Vec<Record>) -> Vec<Record> {
                 let first = &mut distinct[*place.get()];
                 first.opened |= record.opened;
                 let news = merge(first, record);
-                first.revision += news.map_or(0, |news| news.changes.len() as i64 + i64::from(news.is_screened));
+                first.revision += news.map_or(0, |news| news.changes.len() as i64 + i64::from(news.changes_message));
             }
             place => {
                 place.or_insert(distinct.len());

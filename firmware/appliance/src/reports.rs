@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::coder::Coder;
 use crate::details;
-use crate::folding::fold;
+use crate::folding::{fold, words};
 use crate::periods::local_day;
 use crate::settings::Language;
 
@@ -119,6 +119,11 @@ impl Facts {
         self
     }
 
+    /// Each drug with each reaction.
+    pub fn pairs(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.drugs.iter().flat_map(|drug| self.reactions.iter().map(move |reaction| (drug, reaction)))
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         self.drugs.iter().chain(&self.reactions).chain(self.lots.iter().map(|lot| &lot.drug))
     }
@@ -160,6 +165,25 @@ pub fn name_in(concept: &Concept, language: Option<Language>) -> &str {
     everyday.unwrap_or(&concept.name)
 }
 
+/// Words for pairs of a drug and a reaction. Commas part the alternatives: "jaundice, hepatitis, liver".
+pub struct PairSearch(Vec<Vec<String>>);
+
+impl PairSearch {
+    /// There is none without words.
+    pub fn new(typed: &str) -> Option<Self> {
+        let alternatives: Vec<_> = typed.split(',').map(words).filter(|words| !words.is_empty()).collect();
+        (!alternatives.is_empty()).then_some(Self(alternatives))
+    }
+
+    /// Whether each word of some alternative is in a name of the drug or the reaction, in either language.
+    pub fn finds(&self, names: &Names, drug: &str, reaction: &str) -> bool {
+        let concepts = [drug, reaction].into_iter().filter_map(|key| names.0.get(key));
+        let all = concepts.flat_map(|concept| [&concept.name].into_iter().chain(&concept.en).chain(&concept.es));
+        let all = all.map(|name| fold(name)).collect::<Vec<_>>().join(" ");
+        self.0.iter().any(|words| words.iter().all(|word| all.contains(word)))
+    }
+}
+
 /// Chooses the reports that have all of what it names.
 #[derive(Default, PartialEq)]
 pub struct Selection<'a> {
@@ -168,11 +192,27 @@ pub struct Selection<'a> {
     /// With a lot, `drug` is its product.
     pub lot: Option<&'a str>,
     pub since: Option<Date>,
+    /// The words of a [`PairSearch`].
+    pub pair: Option<&'a str>,
 }
 
 impl Selection<'_> {
-    pub fn messages(&self, reports: &[Report<'_>]) -> HashSet<Seq> {
-        reports.iter().filter(|report| self.has(report)).flat_map(|report| &report.messages).copied().collect()
+    pub fn messages(&self, reports: &[Report<'_>], names: &Names) -> HashSet<Seq> {
+        let (search, mut found) = (self.pair.and_then(PairSearch::new), HashMap::new());
+        let has_pair = |report: &&Report<'_>| {
+            let Some(search) = &search else { return true };
+            let mut finds = |(drug, reaction): (&String, &String)| {
+                *found.entry((drug.clone(), reaction.clone())).or_insert_with(|| search.finds(names, drug, reaction))
+            };
+            report.facts.pairs().any(&mut finds)
+        };
+        reports
+            .iter()
+            .filter(|report| self.has(report))
+            .filter(has_pair)
+            .flat_map(|report| &report.messages)
+            .copied()
+            .collect()
     }
 
     fn has(&self, Report { facts, time, .. }: &Report<'_>) -> bool {

@@ -13,7 +13,7 @@ pub use self::measures::Measures;
 use self::measures::Table;
 use crate::catalog::Catalog;
 use crate::periods::{PERIODS, Periods};
-use crate::reports::{Lot, Named, Names, Report};
+use crate::reports::{Lot, Named, Names, PairSearch, Report};
 use crate::settings::Language;
 
 /// The fewest people whose reports mark a pair.
@@ -89,9 +89,7 @@ impl<'a> Analysis<'a> {
         let people = first_reports(paired(), |_| [()]).get(&()).map_or(0, Vec::len);
         let of_drug = first_reports(paired(), |report| &report.facts.drugs);
         let of_reaction = first_reports(paired(), |report| &report.facts.reactions);
-        let of_pair = first_reports(paired(), |Report { facts, .. }| {
-            facts.drugs.iter().flat_map(|drug| facts.reactions.iter().map(move |reaction| (drug, reaction)))
-        });
+        let of_pair = first_reports(paired(), |report| report.facts.pairs());
         let pair = |((drug, reaction), firsts): ((&'a String, &'a String), Vec<_>)| {
             let table = Table {
                 both: firsts.len(),
@@ -128,9 +126,14 @@ impl<'a> Analysis<'a> {
         of_lot.into_iter().map(cluster).collect()
     }
 
-    /// The names of a pair's drug and reaction.
-    pub fn title(&self, pair: &Pair<'_>) -> String {
-        format!("{} {}", self.show(pair.drug).name, self.show(pair.reaction).name)
+    /// Keeps the pairs that `typed` finds, and says who has reported any of them. With no words it does neither.
+    pub fn search(&self, pairs: &mut Vec<Pair<'_>>, typed: &str, periods: &Periods) -> Option<Spread> {
+        let search = PairSearch::new(typed)?;
+        pairs.retain(|pair| search.finds(self.names, pair.drug, pair.reaction));
+        let mut firsts: Vec<_> = pairs.iter().flat_map(|pair| &pair.firsts).copied().collect();
+        firsts.sort_by_key(|report| (report.person, report.time.time));
+        firsts.dedup_by_key(|report| report.person);
+        Some(Spread::of(&firsts, periods))
     }
 
     fn show(&self, key: &str) -> Named {

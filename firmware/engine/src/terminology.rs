@@ -31,7 +31,13 @@ impl Terminology<'_> {
     /// Up to `limit` concepts for a person who has typed `query`, in either language, or a code. The likeliest come first.
     pub fn search(self, label: &str, query: &str, limit: usize) -> Vec<Concept> {
         let by_code = self.with_code(label, query.trim());
-        let in_bundle = self.concepts.search(label, query).into_iter().map(owned);
+        // A reaction and a disease can share a name. Only the one that messages are linked to is offered.
+        let is_counted = |concept: &ConceptRef<'_>| {
+            let namesake =
+                self.concepts.link(label, concept.name).filter(|it| it.name.eq_ignore_ascii_case(concept.name));
+            namesake.is_none_or(|namesake| namesake.id == concept.id)
+        };
+        let in_bundle = self.concepts.search(label, query).into_iter().filter(is_counted).map(owned);
         let mut found: Vec<Concept> = Vec::new();
         for concept in by_code.into_iter().chain(self.site.search(label, query).cloned()).chain(in_bundle) {
             if found.len() == limit {
@@ -42,6 +48,13 @@ impl Terminology<'_> {
             }
         }
         found
+    }
+
+    /// The combination that health workers write as "INH/RIF", if each part of it is a drug.
+    pub fn combination(self, text: &str) -> Option<Concept> {
+        let parts = text.contains(['/', '+']).then(|| text.split(['/', '+']))?;
+        let drugs: Option<Vec<_>> = parts.map(|part| self.link(DRUG, part)).collect();
+        Some(combine(drugs?.iter().flat_map(|drug| self.ingredients(drug)).collect()))
     }
 
     /// The ingredients of a combination. Any other drug is its own.
@@ -55,6 +68,22 @@ impl Terminology<'_> {
             listed.unwrap_or_else(|| Concept { id: id.into(), name: name.into(), en: None, es: None })
         };
         ids.into_iter().zip(names).map(ingredient).collect()
+    }
+}
+
+/// One concept that names all these, as the terminology's own combinations do.
+pub(crate) fn combine(mut parts: Vec<Concept>) -> Concept {
+    parts.sort_by(|one, other| one.name.cmp(&other.name));
+    parts.dedup();
+    let join = |name: fn(&Concept) -> Option<&String>, separator| {
+        let names: Option<Vec<_>> = parts.iter().map(|part| name(part).map(String::as_str)).collect();
+        Some(names?.join(separator))
+    };
+    Concept {
+        id: join(|part| Some(&part.id), "+").unwrap_or_default(),
+        name: join(|part| Some(&part.name), " + ").unwrap_or_default(),
+        en: join(|part| part.en.as_ref(), " + "),
+        es: join(|part| part.es.as_ref(), " + "),
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
-use schema::{Seq, Time};
+use schema::{Sent, Seq, Time};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -19,6 +19,9 @@ pub struct Erasure {
     pub seq: Option<Seq>,
     /// Its id, which keeps an import from bringing it back. Stores before format 4 did not keep it.
     pub id: Option<Uuid>,
+    /// Whether it was a case that had been sent on, so that whoever got it must be told.
+    #[serde(default)]
+    pub was_sent: bool,
     /// Who erased it: a member, or a site.
     pub author: String,
     /// When.
@@ -29,12 +32,15 @@ pub struct Erasure {
 impl Store {
     /// Erases a record for good, unless it has changed since `revision`.
     pub fn erase(&self, key: &SecretKey, seq: Seq, revision: i64, author: &str) -> Result<()> {
-        let message = self.record(key, seq)?.message;
+        let record = self.record(key, seq)?;
+        let (was_sent, message) = (record.sent() != Sent::Never, record.message);
         // Not even a disk that takes no new file may keep staff from erasing.
         let _ = self.keep_erased(&message);
         let id = Some(message.id).filter(|id| !id.is_nil());
-        let sealed =
-            entries::seal(&self.key, &Erasure { seq: Some(seq), id, author: author.into(), time: self.now() })?;
+        let sealed = entries::seal(
+            &self.key,
+            &Erasure { seq: Some(seq), id, was_sent, author: author.into(), time: self.now() },
+        )?;
         self.change(seq, revision, |connection| {
             note(connection, &sealed)?;
             remove(&self.data, connection, seq)

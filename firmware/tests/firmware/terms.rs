@@ -5,7 +5,7 @@ use tamiz::Engine;
 use crate::program::Folder;
 
 const TERMS: &str = "# Our words\r\n[drug: rifampicina + isoniazid]\r\nLa Roja, Dotkombi-2\r\n\r\n\
-    [reaction: SYMP:0000539]\r\nojos de canario\r\n[new drug: Té de boldo]\r\nboldito\r\n";
+    [reaction: SYMP:0000539]\r\nojos de canario\r\n[Medicamento nuevo: Té de boldo]\r\nboldito\r\n";
 
 fn with_terms(terms: &str) -> (Engine, Vec<String>) {
     let mut engine = Engine::embedded().unwrap();
@@ -41,7 +41,7 @@ fn a_wrong_line_of_a_sites_words_is_named_and_loses_only_its_own() {
     let (engine, mistakes) = with_terms(terms);
     let lines: Vec<_> = mistakes.iter().map(|mistake| mistake.split(':').nth(1).unwrap()).collect();
     assert_eq!(lines, ["1", "2", "4", "5", "7", "9"], "{mistakes:?}");
-    let linked = ["lost", "blanca", "azul"].map(|words| Some(engine.terminology().link("drug", words)?.en?));
+    let linked = ["lost", "blanca", "azul"].map(|words| engine.terminology().link("drug", words)?.en);
     assert_eq!(linked, [None, Some("aspirin".into()), Some("ibuprofen".into())]);
 
     let run = Folder::new().with("terms.txt", terms).run(&["screen", "--terms", "terms.txt", "--text", "hola"]);
@@ -69,4 +69,8 @@ fn a_search_finds_a_concept_by_part_of_any_of_its_names_or_by_its_code() {
         assert!(found.iter().any(|concept| concept.en.as_deref() == Some(name)), "{query}: {found:?}");
     }
     assert_eq!(engine.terminology().search("drug", " ?", 3), []);
+    let found = engine.terminology().search("reaction", "hepat", 20);
+    assert_eq!(found.iter().filter(|concept| concept.name == "hepatitis").count(), 1);
+    let combination = |text| Some(engine.terminology().combination(text)?.id);
+    assert_eq!(["rifampicina/INH", "INH/zzyzxol"].map(combination), [Some("DB00951+DB01045".into()), None]);
 }

@@ -29,8 +29,9 @@ pub struct ExportLine {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     serious: bool,
     predicted: Predicted,
-    /// Its drugs, reactions and diseases as they are counted. They follow from the rest, and are not read back.
-    #[serde(default, skip_deserializing)]
+    /// Its drugs, reactions and diseases as they are counted. They follow from the rest and from the terminology, and
+    /// are no part of the record.
+    #[serde(default)]
     pub codes: Vec<Coding>,
     site: String,
     seq: Seq,
@@ -136,6 +137,7 @@ impl From<Record> for ExportLine {
             id,
             site,
             site_seq,
+            site_codes: _,
             channel,
             client_id,
             text,
@@ -241,6 +243,7 @@ impl From<ExportLine> for Record {
             id,
             site,
             site_seq,
+            site_codes: Vec::new(),
             channel,
             client_id,
             text,

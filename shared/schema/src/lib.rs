@@ -13,6 +13,8 @@ mod labels;
 #[cfg(feature = "records")]
 mod message;
 #[cfg(feature = "records")]
+mod overlay;
+#[cfg(feature = "records")]
 mod record;
 #[cfg(feature = "records")]
 mod reply;

@@ -38,6 +38,9 @@ pub struct Message {
     /// Its number at that site, if it was imported from there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub site_seq: Option<Seq>,
+    /// The codes that its site's own words gave it, if it was imported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub site_codes: Vec<Coding>,
     /// How it arrived.
     pub channel: Channel,
     /// The id that its client gave it.

@@ -6,6 +6,7 @@ use crate::case::CaseFields;
 use crate::coding::Coding;
 use crate::labels::{Place, SpanKind, Spans};
 use crate::message::{Answers, Channel, Message, Seq};
+use crate::overlay::overlay;
 use crate::reply::Reply;
 use crate::review::{Change, Edit, State, Time, Verdict};
 use crate::screening::{Concept, Screening};
@@ -78,10 +79,12 @@ impl Record {
             self.history.push(change);
         }
         self.verdict = self.latest(|edit| edit.verdict).or(self.verdict);
-        if let Some(spans) = self.latest(|edit| edit.spans.clone()) {
+        if let Some(spans) = overlay(&self.history, |edit| edit.spans.clone()) {
             self.spans = spans;
         }
-        self.codes = self.latest(|edit| edit.codes.clone()).unwrap_or_default();
+        let by_words = |codes: &Vec<Coding>| codes.iter().map(|coding| (coding.key(), coding.clone())).collect();
+        let codes = overlay(&self.history, |edit| edit.codes.as_ref().map(by_words));
+        self.codes = codes.unwrap_or_default().into_values().collect();
     }
 
     /// Its edits, of which a later one overrules an earlier. This device's own come after all that were imported.

@@ -40,10 +40,12 @@ fn add_people(Case { patient, reporter, .. }: &mut Case, message: &Record) {
 }
 
 fn add_drugs(case: &mut Case, message: &Record, codings: &[Coding]) {
+    // The model finds no suspect where there is no harm, as in a pregnancy. A case needs one.
+    let has_suspect = codings.iter().any(|coding| coding.suspect) || case.suspect_drugs().next().is_some();
     for (coding, told) in details::drugs(message, codings) {
         let known = case.drugs.iter().find(|(_, drug)| is_same(coding, &drug.name, &drug.concept));
         let key = known.map_or_else(|| next_key(case.drugs.keys().last()), |(key, _)| key.clone());
-        let role = if coding.suspect { DrugRole::Suspect } else { DrugRole::Concomitant };
+        let role = if coding.suspect || !has_suspect { DrugRole::Suspect } else { DrugRole::Concomitant };
         let new = CaseDrug { name: coding.text.clone(), concept: coding.concept.clone(), role, ..CaseDrug::default() };
         let drug = case.drugs.entry(key).or_insert(new);
         if coding.suspect && case.messages.len() == 1 {

@@ -145,11 +145,12 @@ pub fn sender_key(record: &Record) -> Option<String> {
     Some(bare_numbers(&fold(sender)).replace([' ', '+', '-', '(', ')'], "")).filter(|key| !key.is_empty())
 }
 
-/// A hash of the changes that were made elsewhere. An import need not open a record whose line has the same.
+/// A hash of the changes and the codes that were made elsewhere. An import need not open a record whose line has the same.
 pub fn imported_digest(record: &Record) -> u64 {
     let mut hasher = DefaultHasher::new();
     for change in record.history.iter().filter(|change| change.imported) {
         hasher.write(&serde_json::to_vec(change).unwrap_or_default());
     }
+    hasher.write(&serde_json::to_vec(&record.message.site_codes).unwrap_or_default());
     hasher.finish()
 }

@@ -10,7 +10,7 @@ use super::card::Card;
 use crate::reports::{Facts, Names};
 
 /// Raise it when [`Card`] changes.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 1;
 
 /// A [`Concept`]'s fields. Postcard cannot read those that are left out when empty.
 type Fields = (String, String, Option<String>, Option<String>);

@@ -1,6 +1,6 @@
 //! What is asked of the catalog.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use schema::{Seq, Time};
 use serde::Serialize;
@@ -96,6 +96,12 @@ impl Catalog {
         self.cases().map(|(seq, card, case)| (seq, site(case).unwrap_or(&card.site).clone())).collect()
     }
 
+    /// The other cases that hold one of the messages of case `seq`.
+    pub(crate) fn cases_sharing(&self, seq: Seq, case: &CaseCard) -> Vec<Seq> {
+        let shares = |other: &CaseCard| other.messages.iter().any(|id| case.messages.contains(id));
+        self.cases().filter(|&(other, _, card)| other != seq && shares(card)).map(|(other, ..)| other).collect()
+    }
+
     /// The cases that hold a message, or did in an earlier version.
     pub(crate) fn cases_that_held(&self, message: Uuid) -> Vec<Seq> {
         self.cases().filter(|(_, _, case)| case.ever_held.contains(&message)).map(|(seq, ..)| seq).collect()
@@ -106,17 +112,22 @@ impl Catalog {
     /// Each case is a person of its own, since a health worker sends many patients' reports. A message that is in no case
     /// belongs with its sender's newest case, or else with its sender's other messages.
     pub(crate) fn reports(&self, site: Option<&str>) -> Vec<Report<'_>> {
-        let (mut reports, mut in_cases, mut people) = (Vec::new(), HashSet::new(), People::default());
+        let (mut reports, mut in_cases, mut people) = (Vec::new(), HashMap::new(), People::default());
         for (seq, card, case) in self.cases().rev() {
             let messages = self.messages_of(case);
-            in_cases.extend(messages.iter().copied());
-            messages.iter().for_each(|message| _ = people.meet(&self.cards[message], seq));
+            // A site and its headquarters can each make a case of one message.
+            if !messages.is_empty() && messages.iter().all(|message| in_cases.contains_key(message)) {
+                continue;
+            }
+            let person = messages.iter().find_map(|message| in_cases.get(message).copied()).unwrap_or(seq);
+            in_cases.extend(messages.iter().map(|&message| (message, person)));
+            messages.iter().for_each(|message| _ = people.meet(&self.cards[message], person));
             // A case that headquarters made is a report of the site, and the day, of its first message.
             let first = messages.first().map_or(card, |first| &self.cards[first]);
-            let report = |facts| Report { facts, time: first.time(), site: &first.site, person: seq, messages };
+            let report = |facts| Report { facts, time: first.time(), site: &first.site, person, messages };
             reports.extend(card.facts.as_ref().map(report));
         }
-        for (seq, card) in self.messages().filter(|(seq, _)| !in_cases.contains(seq)) {
+        for (seq, card) in self.messages().filter(|(seq, _)| !in_cases.contains_key(seq)) {
             let Some(facts) = &card.facts else { continue };
             let person = people.meet(card, seq);
             reports.push(Report { facts, time: card.time(), site: &card.site, person, messages: vec![seq] });

@@ -5,12 +5,12 @@ use schema::{Action, Coding, DISEASE, DRUG, Record};
 use super::{Token, tokens};
 
 const UNITS: [&str; 9] = ["mg", "g", "mcg", "ug", "ml", "iu", "ui", "miligramos", "milligrams"];
-const LOT: [&str; 3] = ["lot", "lote", "batch"];
+const LOT: [&str; 4] = ["lot", "lote", "batch", "b/n"];
 const BEFORE_LOT_NUMBER: [&str; 10] = ["no", "nº", "n", "nro", "num", "number", "numero", "is", "was", "es"];
 const STOPPED: [&str; 9] =
     ["stopped", "quit", "discontinued", "suspendi", "suspendio", "suspendieron", "deje", "dejo", "suspendimos"];
 const NEGATORS: [&str; 6] = ["not", "never", "t", "no", "nunca", "if"];
-const FOR: [&str; 3] = ["for", "para", "por"];
+const FOR: [&str; 2] = ["for", "para"];
 
 /// The words that may stand between a verb or a preposition and its noun.
 const LINKS: [&str; 16] =
@@ -37,7 +37,10 @@ pub fn drugs<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, Dru
             Some((dose, length)) => (dose, &after[length..]),
             None => ((0..inside.len()).find_map(|from| Some(dose(&inside[from..])?.0)).unwrap_or_default(), after),
         };
-        let action = is_stopped(before).then_some(Action::Withdrawn);
+        let is_said_stopped =
+            rest.first().is_some_and(|word| word.is(&["stopped", "discontinued", "suspendido", "suspendida"]))
+                && rest.len() == 1;
+        let action = (is_stopped(before) || is_said_stopped).then_some(Action::Withdrawn);
         (drug, DrugDetails { dose, lot, indication: indication(rest, codings).unwrap_or_default(), action })
     };
     lots(record, codings).into_iter().map(details).collect()
@@ -74,9 +77,14 @@ fn lot_numbers(text: &str) -> Vec<(usize, String)> {
     let number_after = |index: usize| {
         // "I slept a lot 10 hours" has no lot.
         let is_much = index > 0 && words[index].is(&["lot"]) && words[index - 1].is(&["a", "whole", "awful"]);
-        let number = words[index + 1..].iter().take(3).find(|word| !word.is(&BEFORE_LOT_NUMBER))?;
+        let mut rest = words[index + 1..].iter().take(4).skip_while(|word| word.is(&BEFORE_LOT_NUMBER));
+        let first = rest.next()?;
+        // Its letters can stand apart: "MV 2207".
+        let is_prefix = first.text.len() <= 3 && first.text.bytes().all(|byte| byte.is_ascii_uppercase());
+        let (prefix, number) =
+            if is_prefix { (format!("{} ", first.text), rest.next()?) } else { (String::new(), first) };
         let is_number = number.text.len() >= 3 && number.text.contains(|character: char| character.is_ascii_digit());
-        (is_number && !is_much).then(|| (words[index].start, number.text.into()))
+        (is_number && !is_much).then(|| (words[index].start, prefix + number.text))
     };
     (0..words.len()).filter(|&index| words[index].is(&LOT)).filter_map(number_after).collect()
 }
@@ -86,13 +94,15 @@ fn dose(words: &[Token<'_>]) -> Option<(String, usize)> {
     let skipped = usize::from(words.first()?.is(&LINKS));
     let amount = words.get(skipped)?;
     let is_unit = |unit: &str| unit.split('/').next().is_some_and(|unit| UNITS.contains(&unit));
-    match amount.amount()? {
-        (_, "") => words
-            .get(skipped + 1)
-            .filter(|unit| is_unit(&unit.folded))
-            .map(|unit| (format!("{} {}", amount.text, unit.text), skipped + 2)),
-        (_, unit) => is_unit(unit).then(|| (amount.text.into(), skipped + 1)),
+    let mut end = match amount.amount()? {
+        (_, "") => words.get(skipped + 1).filter(|unit| is_unit(&unit.folded)).map(|_| skipped + 2)?,
+        (_, unit) => is_unit(unit).then_some(skipped + 1)?,
+    };
+    // "250 mg/5 ml" goes on.
+    if words[end - 1].text.ends_with(|character: char| character.is_ascii_digit()) {
+        end += words.get(end).filter(|unit| is_unit(&unit.folded)).map(|_| 1)?;
     }
+    Some((words[skipped..end].iter().map(|word| word.text).collect::<Vec<_>>().join(" "), end))
 }
 
 /// The disease in "for my tuberculosis", if `words` begin so.

@@ -32,6 +32,15 @@ fn an_age_and_a_sex_are_taken_only_where_they_are_plainly_the_patients() {
         ("Mi hija me dio una pastilla", "yo", None, None),
         ("Son las 3 y no duermo", "", None, None),
         ("Rash", "2 children", None, None),
+        ("Tengo 30 años y mi bebé de 4 meses tuvo fiebre", "", None, None),
+        ("Tengo 30 años y le dio fiebre", "mi hijo", None, Some(Male)),
+        ("Mi hermana se cayó y yo tomo enalapril", "", None, None),
+        ("My brother is 60. I took his pills", "", None, None),
+        ("My mother, aged 70, gave them to her son", "", None, None),
+        ("Mujer de 25 años, su bebé tiene ronchas", "", None, None),
+        ("I am a 51 year old man with a cough", "", Some((51, Years)), Some(Male)),
+        ("Mi nieto Juanito de 5 años vomitó", "", Some((5, Years)), Some(Male)),
+        ("Pt F/27, rash, temp 101F", "", Some((27, Years)), Some(Female)),
     ] {
         let found = patient(&record(text, about));
         assert_eq!((found.age.map(|age| (age, found.age_unit)), found.sex), (age, sex), "{text} / {about}");
@@ -43,6 +52,7 @@ fn a_dose_a_lot_and_a_stop_go_to_their_own_drug() {
     for (text, drug, dose, lot, stopped) in [
         ("Rash on Bactrim 800mg, lot no. AB-1234.", "Bactrim", "800mg", "AB-1234", false),
         ("😟 Suspendí el enalapril de 2,5 mg (lote: 77A1)", "enalapril", "2,5 mg", "77A1", true),
+        ("Keflex 125 mg/5 ml, B/N KX 9001", "Keflex", "125 mg/5 ml", "KX 9001", false),
         ("Batch X99 of the vaccine gave me hives", "vaccine", "", "X99", false),
         ("I have not stopped taking Zoloft. 50 mg of another", "Zoloft", "", "", false),
         ("Zoloft makes me sleep a lot 100 times over, lot unknown", "Zoloft", "", "", false),

@@ -1,22 +1,30 @@
 //! Takes telephone numbers and e-mail addresses out of a narrative, which begins as a copy of people's messages.
 
+use std::ops::RangeInclusive;
+
+use schema::Case;
+
 const WITHHELD: &str = "[contact withheld]";
 
 /// A number is the reporter's if it has the last so many digits of theirs, whatever is dialled before those.
 const OWN_DIGITS: usize = 7;
 
-/// The fewest digits after the `+` of an international number.
-const INTERNATIONAL_DIGITS: usize = 9;
+/// How many digits a telephone number has, with or without its country's code.
+const TELEPHONE_DIGITS: RangeInclusive<usize> = 8..=15;
 
-/// `text` without e-mail addresses, international numbers and the number in `contact`. Any other number stays, since it
-/// may be a lot, a date or a test's result.
-pub fn withhold(text: &str, contact: &str) -> String {
+/// A case's narrative without e-mail addresses and telephone numbers. Its lots stay, and so do dates and ranges.
+pub fn narrative(case: &Case) -> String {
+    let lots: Vec<_> = case.drugs.values().map(|drug| drug.lot.as_str()).collect();
+    withhold(&case.narrative, &case.reporter.contact, &lots)
+}
+
+fn withhold(text: &str, contact: &str, lots: &[&str]) -> String {
     let own = digits(contact);
     let own = own.len().checked_sub(OWN_DIGITS).map(|start| &own[start..]);
     let is_telephone = |run: &str| {
         let digits = digits(run);
-        let is_international = run.starts_with('+') && digits.len() >= INTERNATIONAL_DIGITS;
-        is_international || own.is_some_and(|own| digits.contains(own))
+        let is_clinical = is_date(run) || run.contains(" - ") || lots.iter().any(|lot| lot.contains(run));
+        (TELEPHONE_DIGITS.contains(&digits.len()) && !is_clinical) || own.is_some_and(|own| digits.contains(own))
     };
     let is_address = |run: &str| run.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
 
@@ -36,6 +44,12 @@ fn withhold_runs(text: &str, in_run: impl Fn(char) -> bool, is_contact: impl Fn(
     text.split_inclusive(|character| !in_run(character)).map(withhold).collect()
 }
 
+/// Whether a run of numbers begins as 2027-03-15 or 15/3/2027 does.
+fn is_date(run: &str) -> bool {
+    let lengths: Vec<_> = run.split(' ').next().unwrap_or_default().split(['-', '/', '.']).map(str::len).collect();
+    matches!(lengths[..], [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4])
+}
+
 fn digits(text: &str) -> String {
     text.matches(|character: char| character.is_ascii_digit()).collect()
 }
@@ -49,11 +63,16 @@ mod tests {
         for (text, expected) in [
             ("Call 202-555-0114. 3 days now", "Call [contact withheld]. 3 days now"),
             ("tel:2025550114, o +34 600 000 987", "tel:[contact withheld], o [contact withheld]"),
+            (
+                "cel 55 9876 5432 o 5555-1234, DNI 12345678",
+                "cel [contact withheld] o [contact withheld], DNI [contact withheld]",
+            ),
             ("(ana.ñ@example.org).", "([contact withheld])."),
         ] {
-            assert_eq!(withhold(text, "+1 (202) 555 0114"), expected);
+            assert_eq!(withhold(text, "+1 (202) 555 0114", &[]), expected);
         }
-        let clinical = "2027-01-02: lot 123456789, 300 mg@8h, platelets 150 000 - 400 000, +2 kg 🙂";
-        assert_eq!([withhold(clinical, "+12025550114"), withhold(clinical, "")], [clinical; 2]);
+        let clinical =
+            "2027-01-02: on 15/12/2026 10 am, lot 123456789, 300 mg@8h, platelets 150 000 - 400 000, +2 kg 🙂";
+        assert_eq!(["+12025550114", ""].map(|contact| withhold(clinical, contact, &["123456789"])), [clinical; 2]);
     }
 }

@@ -86,7 +86,7 @@ fn row(record: &Record, site: &str, coder: &Coder, settings: &Settings) -> (Vec<
         each(&reactions, |reaction| &reaction.onset),
         each(&reactions, |reaction| reaction.outcome),
         serious_reasons(&case),
-        contacts::withhold(&case.narrative, &case.reporter.contact),
+        contacts::narrative(&case),
         each(&faults, ToString::to_string),
         cell((!settings.e2b.country.is_empty()).then(|| e2b::case_id(record, &settings.e2b))),
     ];

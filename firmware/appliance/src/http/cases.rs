@@ -34,6 +34,9 @@ pub struct CaseView {
     seq: Seq,
     id: Uuid,
     site: String,
+    site_seq: Option<Seq>,
+    /// The other cases that hold one of its messages.
+    shares_with: Vec<Seq>,
     revision: i64,
     case: CaseFields,
     #[serde(flatten)]
@@ -48,7 +51,10 @@ fn view(appliance: &Appliance, staff: &Staff, record: Record) -> Result<Json<Cas
     ensure!(record.is_case(), Refusal::Gone);
     let (case, coder) = (record.case_fields(), appliance.coder());
     let card = CaseCard::new(&record, &case.to_case());
-    let seqs = staff.unlocked.whole_catalog(&appliance.store, &coder)?.messages_of(&card);
+    let (seqs, shares_with) = {
+        let catalog = staff.unlocked.whole_catalog(&appliance.store, &coder)?;
+        (catalog.messages_of(&card), catalog.cases_sharing(record.seq, &card))
+    };
     let messages = appliance.store.records(&staff.unlocked.key, &seqs)?;
     let e2b_faults = e2b::faults(&record, &coder, &appliance.settings);
     let Record { seq, revision, message, history, .. } = record;
@@ -56,6 +62,8 @@ fn view(appliance: &Appliance, staff: &Staff, record: Record) -> Result<Json<Cas
         seq,
         id: message.id,
         site: message.site,
+        site_seq: message.site_seq,
+        shares_with,
         revision,
         case,
         standing: card.standing(appliance.settings.cases, ZonedDateTime::now().date()),

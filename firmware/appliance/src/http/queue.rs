@@ -39,6 +39,7 @@ pub struct Filter {
     /// Only the messages behind a count or a signal: those of the reports that have all of these.
     drug: Option<String>,
     reaction: Option<String>,
+    pair: Option<String>,
     lot: Option<String>,
     since: Option<Date>,
     /// Whether a sender's further messages stand under the first.
@@ -79,9 +80,14 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
         None => filter.sender_key.clone(),
     };
     let by_sender = filter.sender_of.is_some() || sender.is_some();
-    let Filter { site, drug, reaction, lot, since, .. } = filter;
-    let selection =
-        Selection { drug: drug.as_deref(), reaction: reaction.as_deref(), lot: lot.as_deref(), since: *since };
+    let Filter { site, drug, reaction, pair, lot, since, .. } = filter;
+    let selection = Selection {
+        drug: drug.as_deref(),
+        reaction: reaction.as_deref(),
+        pair: pair.as_deref(),
+        lot: lot.as_deref(),
+        since: *since,
+    };
     let by_report = selection != Selection::default();
     let deadline = (!searching && !by_sender && !by_report && site.is_none()).then(|| Instant::now() + READING_TIME);
 
@@ -101,7 +107,7 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
         order.retain(|&seq| catalog.site(seq) == Some(site));
     }
     if by_report {
-        let selected = selection.messages(&catalog.reports(None));
+        let selected = selection.messages(&catalog.reports(None), catalog.names());
         order.retain(|seq| selected.contains(seq));
     }
     let answers = catalog.answers();

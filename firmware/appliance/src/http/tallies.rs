@@ -9,11 +9,10 @@ use super::error::Error;
 use super::server::Shared;
 use crate::catalog::Site;
 use crate::counts::Counts;
-use crate::folding::fold;
 use crate::periods::{Period, Periods};
 use crate::sessions::Staff;
 use crate::settings::Language;
-use crate::signals::{Analysis, Cluster, Signal};
+use crate::signals::{Analysis, Cluster, Signal, Spread};
 
 const COUNTED_ROWS: usize = 10;
 const SIGNAL_ROWS: usize = 25;
@@ -25,7 +24,7 @@ pub struct Wanted {
     site: Option<String>,
     lang: Option<Language>,
     limit: Option<usize>,
-    /// Words that a signal's drug and reaction must have between them.
+    /// Words for pairs, with commas between alternatives.
     q: String,
 }
 
@@ -47,6 +46,8 @@ pub struct Signals {
     /// How many pairs there are, of which `signals` are the strongest, and how many of them are marked.
     pairs: usize,
     marked: usize,
+    /// The people who have reported any pair that was searched for.
+    together: Option<Spread>,
     clusters: Vec<Cluster>,
     /// How many there are, of which `clusters` are the largest.
     lots: usize,
@@ -64,15 +65,13 @@ pub async fn signals(
         let (periods, limit) = (Periods::until_today(wanted.period)?, wanted.limit.unwrap_or(SIGNAL_ROWS));
 
         let (people, mut pairs) = analysis.pairs();
-        for word in fold(&wanted.q).split_whitespace() {
-            pairs.retain(|pair| fold(&analysis.title(pair)).contains(word));
-        }
+        let together = analysis.search(&mut pairs, &wanted.q, &periods);
         let signals = pairs.iter().take(limit).map(|pair| analysis.signal(pair, &periods)).collect();
         let marked = pairs.iter().filter(|pair| pair.is_marked()).count();
         let mut clusters = analysis.clusters(&periods);
         let lots = clusters.len();
         clusters.truncate(limit);
-        Ok(Signals { periods: periods.days, people, signals, pairs: pairs.len(), marked, clusters, lots })
+        Ok(Signals { periods: periods.days, people, signals, pairs: pairs.len(), marked, together, clusters, lots })
     });
     signals.await.map(Json)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use schema::{Channel, ErasedRecord, ExportHeader, ExportLine, Record, Riders, State};
+use schema::{Channel, Coding, ErasedRecord, ExportHeader, ExportLine, Record, Riders, State};
 use store::SecretKey;
 
 const AGE_FILE: &[u8] = b"age-encryption.org/";
@@ -92,8 +92,11 @@ impl ExportFile {
 }
 
 /// The record of a line, unless it is not what a device writes.
-fn imported(line: ExportLine, is_case: bool) -> Option<Record> {
+fn imported(mut line: ExportLine, is_case: bool) -> Option<Record> {
+    let mut codes = std::mem::take(&mut line.codes);
     let mut record = Record::from(line);
+    codes.retain(|coding| is_sites_own(coding, &record));
+    record.message.site_codes = codes;
     // The exporter's own changes overruled those that it had imported, and must do so here.
     record.history.sort_by_key(|change| !change.imported);
     record.history.iter_mut().for_each(|change| change.imported = true);
@@ -103,6 +106,13 @@ fn imported(line: ExportLine, is_case: bool) -> Option<Record> {
     // A record that its site could not read has lost its channel with its id.
     let has_channel = record.message.id.is_nil() || (record.message.channel == Channel::Case) == is_case;
     (has_channel && (record.state == State::Case) == is_case).then_some(record)
+}
+
+/// Whether a code comes from neither the model nor staff, and so from a terminology that may be the site's alone.
+fn is_sites_own(coding: &Coding, record: &Record) -> bool {
+    let mut spans = record.message.predicted.iter().flat_map(|screening| &screening.spans);
+    let is_models = spans.any(|span| Some(span.place()) == coding.place && span.concept == coding.concept);
+    coding.concept.is_some() && !is_models && !record.codes.contains(coding)
 }
 
 impl BadExport {

@@ -5,8 +5,8 @@ use schema::{Change, Record};
 /// What a copy adds to a record.
 pub struct News {
     pub changes: Vec<Change>,
-    /// Whether it has the model's result, which the record lacked.
-    pub is_screened: bool,
+    /// Whether it has the model's result, or codes of its site, that the message lacked.
+    pub changes_message: bool,
 }
 
 /// Adds to `record` what only `copy` has. Histories only grow, so copies can come in any order.
@@ -20,18 +20,22 @@ pub fn merge(record: &mut Record, copy: Record) -> Option<News> {
         }
     }
     let is_screened = record.model.is_none() && model.is_some();
-    if changes.is_empty() && !is_screened {
+    let mut site_codes = std::mem::take(&mut message.site_codes);
+    site_codes.retain(|coding| !record.message.site_codes.iter().any(|known| known.has_words_of(coding)));
+    let changes_message = is_screened || !site_codes.is_empty();
+    if changes.is_empty() && !changes_message {
         return None;
     }
     if is_screened {
-        message.site_seq = record.message.site_seq;
-        (record.message, record.model, record.score) = (message, model, score);
+        (record.message.predicted, record.message.urgent_reasons) = (message.predicted, message.urgent_reasons);
+        (record.model, record.score) = (model, score);
     }
+    record.message.site_codes.extend(site_codes);
     let has_own_state = record.history.iter().any(|change| !change.imported && change.edit.state.is_some());
     if !has_own_state && !changes.is_empty() {
         record.state = state;
     }
     record.apply(changes.iter().cloned());
     record.urgent = urgent || record.raised_urgent();
-    Some(News { changes, is_screened })
+    Some(News { changes, changes_message })
 }

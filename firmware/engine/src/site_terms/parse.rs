@@ -2,13 +2,15 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use lexicon::plain_words;
-use schema::Concept;
+use schema::{Concept, DISEASE, DRUG, REACTION};
 
 use super::{SiteTerms, Term};
-use crate::terminology::Terminology;
+use crate::terminology::{Terminology, combine};
 
 /// How the codes of a site's own concepts begin.
 const OWN_CODE: &str = "SITE:";
+
+const SPANISH_LABELS: [(&str, &str); 3] = [("medicamento", DRUG), ("reaccion", REACTION), ("enfermedad", DISEASE)];
 
 /// What the lines below a heading stand for.
 enum Heading {
@@ -45,7 +47,7 @@ pub fn parse(terminology: Terminology<'_>, labels: &[&str], file: &str, text: &s
 fn read_heading(terminology: Terminology<'_>, labels: &[&str], line: &str) -> Result<(String, Concept)> {
     let inside = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.split_once(':'));
     let (kind, name) = inside.context("write a heading on a line of its own, as [drug: isoniazid]")?;
-    let (kind, name) = (kind.trim().to_lowercase(), name.trim());
+    let (kind, name) = (in_english(kind, labels), name.trim());
     let own_label = kind.strip_prefix("new ");
     let label = own_label.unwrap_or(&kind).trim();
     ensure!(labels.contains(&label), "the model has no label {label:?}; use one of {}", labels.join(", "));
@@ -63,18 +65,15 @@ fn read_heading(terminology: Terminology<'_>, labels: &[&str], line: &str) -> Re
     Ok((label.into(), combine(name.split('+').map(find).collect::<Result<_>>()?)))
 }
 
-/// One concept that names all these, as the terminology's own combinations do.
-fn combine(mut parts: Vec<Concept>) -> Concept {
-    parts.sort_by(|one, other| one.name.cmp(&other.name));
-    let join = |name: fn(&Concept) -> Option<&String>, separator| {
-        let names: Option<Vec<_>> = parts.iter().map(|part| name(part).map(String::as_str)).collect();
-        Some(names?.join(separator))
-    };
-    Concept {
-        id: join(|part| Some(&part.id), "+").unwrap_or_default(),
-        name: join(|part| Some(&part.name), " + ").unwrap_or_default(),
-        en: join(|part| part.en.as_ref(), " + "),
-        es: join(|part| part.es.as_ref(), " + "),
+/// A heading's kind, such as `new drug`, may be written in Spanish.
+fn in_english(kind: &str, labels: &[&str]) -> String {
+    let kind = kind.trim();
+    let is_new = plain_words(kind).any(|word| ["nuevo", "nueva"].contains(&word.as_str()));
+    let translate = |word: String| SPANISH_LABELS.into_iter().find(|(spanish, _)| *spanish == word);
+    match plain_words(kind).find_map(translate).filter(|_| !labels.contains(&kind)) {
+        Some((_, label)) if is_new => format!("new {label}"),
+        Some((_, label)) => label.into(),
+        None => kind.to_lowercase(),
     }
 }
 

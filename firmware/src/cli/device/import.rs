@@ -13,7 +13,7 @@ use store::Keyring;
 use super::data::DataOption;
 use super::open_folder::OpenFolder;
 use super::secrets::{self, Unlock};
-use crate::cli::terminal::{printable, report};
+use crate::cli::terminal::{note, printable, report};
 
 /// Take in other devices' exports, also under a running server
 ///
@@ -47,7 +47,15 @@ impl Import {
             let name = printable(&path.display().to_string());
             match import(&mut importer, path).with_context(|| format!("{name} was not imported")) {
                 // Nobody may be reading, and the other files must be imported all the same.
-                Ok(imported) => _ = writeln!(io::stdout(), "{name}: {}", describe(&imported)),
+                Ok(imported) => {
+                    let _ = writeln!(io::stdout(), "{name}: {}", describe(&imported));
+                    for id in imported.sent_cases_erased {
+                        let id = id.simple();
+                        note(format_args!(
+                            "a case that had been sent is erased; tell the centre that its id ends in {id:X}"
+                        ));
+                    }
+                }
                 Err(error) => {
                     report(&error);
                     refused += 1;
@@ -67,7 +75,7 @@ fn import(importer: &mut Importer<'_>, path: &Path) -> Result<Imported> {
     importer.import(File::open(path)?)
 }
 
-fn describe(&Imported { added, updated, unchanged, erased, left_erased, unreadable }: &Imported) -> String {
+fn describe(&Imported { added, updated, unchanged, erased, left_erased, unreadable, .. }: &Imported) -> String {
     let rare = [(erased, "erased"), (left_erased, "left out as erased"), (unreadable, "unreadable at their site")];
     let rare: String =
         rare.iter().filter(|(count, _)| *count > 0).map(|(count, fate)| format!(", {count} {fate}")).collect();

@@ -22,6 +22,9 @@ impl OpenFolder {
         if let Err(mistakes) = checked {
             note(format_args!("{mistakes:#}"));
         }
+        if settings.trust_clock {
+            store.vouch_for_clock();
+        }
         Ok(Self { store, key, coder: Coder::load(data), settings })
     }
 

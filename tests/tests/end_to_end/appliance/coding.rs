@@ -19,7 +19,13 @@ fn report_at_kiosk(client: &Client, id: &str, text: &str, medicine: &str) {
 fn counts_take_suspect_drugs_by_ingredient_and_the_kiosks_answer_drug_by_drug() {
     let device = Device::new();
     let server = device.serve();
-    let answers = ["no sé", "la pastilla blanca", "ibuprofen and aspirin", "creo que fue la aspirina", "Rifinah"];
+    let answers = [
+        "no sé",
+        "la pastilla blanca",
+        "ibuprofen and aspirin",
+        "no es la metformina, creo que fue la aspirina",
+        "Rifinah",
+    ];
     answers.iter().for_each(|answer| report_at_kiosk(&server.client, answer, "La pastilla me da náuseas", answer));
     server.client.post(json!({"text": "Isoniazid gave me a headache, so I took paracetamol for it"})).ok();
     let staff = server.client.staff();

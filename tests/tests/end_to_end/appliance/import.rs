@@ -114,6 +114,39 @@ fn headquarters_own_edits_and_erasures_outlast_a_later_import_and_the_sites_news
 }
 
 #[test]
+fn a_sites_codes_arrive_beside_headquarters_own_and_two_cases_of_one_message_count_once() {
+    let (site, headquarters) = (Device::named("Norte"), Device::named("Sede"));
+    let (server, own) = (site.serve(), headquarters.serve());
+    server.client.post(json!({"text": "Zentravix gives me nausea and a headache"})).ok();
+    server.stop();
+    site.export_to(&headquarters, "first");
+    headquarters.import("first");
+    site.write("data/terms.txt", "[drug: isoniazid]\nZentravix");
+    let server = site.serve();
+    let [there, here] = [&server, &own].map(|server| server.client.staff());
+    for (staff, index, words) in [(&here, 1, "cough"), (&there, 2, "fever")] {
+        let mut coding = staff.record(1)["codings"][index].take();
+        coding["concept"] = staff.get(&format!("/v1/concepts?label=reaction&q={words}")).ok()[0].take();
+        staff.edit(1, json!({"codes": [coding]}));
+        staff.make_case(1);
+    }
+    site.export_to(&headquarters, "second");
+    headquarters.import("second first");
+    let codings = here.record(1)["codings"].take();
+    assert_eq!([0, 1, 2].map(|index| &codings[index]["concept"]["en"]), ["isoniazid", "cough", "fever"]);
+    assert_eq!(
+        (here.get("/v1/counts").ok()["reports"].take(), here.get("/v1/cases/2").ok()["shares_with"].take()),
+        (json!(1), json!([3]))
+    );
+
+    let id = here.edit_case(2, json!({"sent": true}))["id"].as_str().unwrap().replace('-', "").to_uppercase();
+    there.erase(1, "&with_cases=true").ok();
+    site.export_to(&headquarters, "third");
+    let said = String::from_utf8(headquarters.unlocking("import third").output().unwrap().stderr).unwrap();
+    assert!(said.lines().count() == 1 && said.contains(&id), "{said}");
+}
+
+#[test]
 fn a_released_export_is_imported_whole_and_an_erasure_that_kept_only_its_number_follows() {
     let (site, headquarters) = (Device::blank(), Device::new());
     std::fs::create_dir(site.path("data/keys")).unwrap();

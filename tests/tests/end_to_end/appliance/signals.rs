@@ -66,6 +66,8 @@ fn six_reports_under_different_names_at_three_sites_rank_first_and_one_persons_m
         json!([page["lots"], cluster["lot"], cluster["reports"], cluster["reactions"][0][0]["name"]]),
         json!([1, "FV201", 2, "fiebre"])
     );
+    assert_eq!(staff.get("/v1/signals?q=jaundice,+hair+loss").ok()["together"]["reports"], 7);
+    assert_eq!(staff.queue("pair=jaundice,+hair+loss").len(), 15);
     let found = ["drug=DB00951&reaction=SYMP:0000539", "drug=DB00951&site=b", "lot=FV201", "site=c&q=warfarin"];
     assert_eq!(found.map(|query| staff.queue(query).len()), [6, 2, 2, 3]);
     assert_eq!(staff.get("/v1/signals?site=a&q=jaundice+isoniazid").ok()["signals"][0]["reports"], 2);

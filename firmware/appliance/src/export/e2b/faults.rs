@@ -4,12 +4,15 @@ use std::fmt;
 
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
-use schema::{Case, CaseDrug, CaseReaction, MinimumElement, Outcome, PartialDate, Seriousness};
+use schema::{AgeUnit, Case, CaseDrug, CaseReaction, MinimumElement, Outcome, PartialDate, Patient, Seriousness, Sex};
 use serde::Serialize;
 use uuid::Uuid;
 
 /// The most characters in the name of a product or of an ingredient.
 pub const LONGEST_NAME: usize = 250;
+
+/// Nobody has lived to more years.
+const OLDEST: u16 = 122;
 
 /// Something that staff must put right in a case.
 #[derive(Serialize)]
@@ -35,6 +38,8 @@ enum Problem {
     NotMeddra,
     TooLong { most: usize },
     Future,
+    TooOld,
+    PregnantMan,
     BeforeStart,
     NotFatal,
     Damaged,
@@ -97,6 +102,9 @@ impl Checker {
             self.add_if(true, field, Problem::NoElement { element });
         }
         self.past(("received", "the day it was first heard of"), case.received);
+        let Patient { age, age_unit, sex, pregnant, .. } = case.patient;
+        self.add_if(age > Some(OLDEST) && age_unit == AgeUnit::Years, ("patient.age", "the age"), Problem::TooOld);
+        self.add_if((sex, pregnant) == (Some(Sex::Male), Some(true)), ("patient.sex", "the sex"), Problem::PregnantMan);
         self.text(("patient.initials", "the patient's code"), &case.patient.initials, 60);
         self.text(("reporter.name", "the reporter's name"), &case.reporter.name, 60);
         self.required_text(("narrative", "the narrative"), &case.narrative, 100_000);
@@ -167,6 +175,8 @@ impl fmt::Display for Fault {
             Problem::NotMeddra => write!(f, "{name} is not eight digits that begin with 1"),
             Problem::TooLong { most } => write!(f, "{name} has more than {most} characters"),
             Problem::Future => write!(f, "{name} is in the future, or this device's clock is wrong"),
+            Problem::TooOld => write!(f, "{name} is over {OLDEST} years"),
+            Problem::PregnantMan => write!(f, "{name} is male, although the patient is pregnant"),
             Problem::BeforeStart => write!(f, "{name} is before its start"),
             Problem::NotFatal => write!(f, "{name} is not fatal, although death is ticked"),
             Problem::Damaged => write!(f, "{name} is damaged; make the case anew from its messages"),

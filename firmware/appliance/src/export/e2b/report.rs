@@ -40,7 +40,7 @@ impl Report {
         let mut case = record.case_fields().to_case();
         let received = *case.received.get_or_insert(local_day(record.time));
         fill_in(&mut case, coder, &settings.e2b);
-        case.narrative = contacts::withhold(&case.narrative, &case.reporter.contact);
+        case.narrative = contacts::narrative(&case);
         let faults = faults::find(&case, record.message.id);
         if !faults.is_empty() {
             return Err(faults);
