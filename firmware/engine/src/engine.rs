@@ -26,7 +26,7 @@ pub const MAX_CHARACTERS: usize = 100_000;
 pub struct Engine {
     sections: OwnedSections,
     network: Network,
-    danger_signs: DangerSigns,
+    pub(crate) danger_signs: DangerSigns,
 }
 
 self_cell::self_cell!(

@@ -32,6 +32,7 @@
 mod decide;
 mod engine;
 mod error;
+mod fallback;
 mod network;
 pub mod probes;
 mod raw_scores;

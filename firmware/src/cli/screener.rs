@@ -1,7 +1,5 @@
 //! Gives every message a result, even one that the reader refused or the network failed on.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::anyhow;
@@ -16,16 +14,14 @@ const ATTACHMENT: &str = "it stands for a voice note, a picture or another file,
 
 pub struct Screener {
     engine: Engine,
-    /// The engine's patterns again, for when it fails. The built-in ones are read only then.
-    signs: OnceLock<DangerSigns>,
     timing: bool,
 }
 
 impl Screener {
     pub fn new(engine: Engine, site_signs: Option<DangerSigns>, timing: bool) -> Self {
         match site_signs {
-            Some(signs) => Self { engine: engine.with_danger_signs(signs.clone()), signs: signs.into(), timing },
-            None => Self { engine, signs: OnceLock::new(), timing },
+            Some(signs) => Self { engine: engine.with_danger_signs(signs), timing },
+            None => Self { engine, timing },
         }
     }
 
@@ -52,13 +48,8 @@ impl Screener {
 
     /// The engine's result. If the engine fails, what the patterns alone find, and the reason.
     fn screen_text(&self, text: &str) -> (Screening, Option<String>) {
-        let reason = match catch_unwind(AssertUnwindSafe(|| self.engine.screen(text))) {
-            Ok(Ok(screening)) => return (screening, None),
-            Ok(Err(error)) => format!("{error:#}"),
-            Err(_) => "the model failed on this message; try another with --model".into(),
-        };
-        let urgent_reasons = self.signs.get_or_init(DangerSigns::builtin).find(text);
-        (Screening { urgent: !urgent_reasons.is_empty(), urgent_reasons, ..Screening::default() }, Some(reason))
+        let (screening, error) = self.engine.screen_or_fall_back(text);
+        (screening, error.map(|error| error.to_string()))
     }
 }
 
