@@ -61,7 +61,7 @@ setup-node: ## Install ESLint, and axe-core for the pages' tests
 test: setup setup-programs setup-node ## Install what is missing, and run every test
 	$(CARGO) test --workspace --locked
 
-lint: setup setup-peers setup-node ## Check formatting, and run clippy, ruff, mypy and ESLint
+lint: setup setup-peers setup-python setup-node ## Check formatting, and run clippy, ruff, mypy and ESLint
 	$(CARGO) fmt --all --check
 	$(CARGO) fmt --check --manifest-path tests/fuzz/Cargo.toml
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
@@ -71,4 +71,4 @@ lint: setup setup-peers setup-node ## Check formatting, and run clippy, ruff, my
 	NODE_PATH=$(NODE_MODULES) $(NODE_MODULES)/.bin/eslint --max-warnings 0 --no-warn-ignored $$(git ls-files '*.js' '*.cjs' '*.mjs')
 
 include firmware/firmware.mk firmware/packaging/packaging.mk host-trainer/trainer.mk
-include tests/appliance.mk tests/bench/bench.mk
+include firmware/python/python.mk tests/appliance.mk tests/bench/bench.mk

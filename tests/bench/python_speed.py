@@ -1,0 +1,65 @@
+"""Times a Python script that calls `screen_all` beside `tamiz screen`, each as a whole process on the same file."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import cycle, islice, product
+from pathlib import Path
+from typing import NamedTuple
+
+from peer import ROOT, Command, print_table, sample
+
+ROUNDS = 3
+MESSAGES = {"default": 1000, "tiny": 15_000}
+SCRIPT = """
+import sys, tamiz
+bundle, threads, file = sys.argv[1:]
+tamiz.Engine(bundle).screen_all(open(file, encoding="utf-8").read().splitlines(), threads=int(threads))
+"""
+
+
+class Seconds(NamedTuple):
+    processor: float
+    elapsed: float
+
+
+def clocks() -> Seconds:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return Seconds(usage.ru_utime + usage.ru_stime, time.perf_counter())
+
+
+def timed(command: Command) -> Seconds:
+    before = clocks()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    after = clocks()
+    return Seconds(after.processor - before.processor, after.elapsed - before.elapsed)
+
+
+def compare(program: str, bundle: Path, threads: str, file: Path) -> list[str]:
+    """The two take turns, and the best round of each counts."""
+    script: Command = [sys.executable, "-c", SCRIPT, bundle, threads, file]
+    command: Command = [program, "screen", "--model", bundle, "--threads", threads, file]
+    by_script, by_command = zip(*((timed(script), timed(command)) for _ in range(ROUNDS)), strict=True)
+    cells = []
+    for clock in Seconds._fields:
+        ours, theirs = (min(getattr(run, clock) for run in runs) for runs in (by_script, by_command))
+        cells.append(f"{ours:.2f} s ÷ {theirs:.2f} s = {ours / theirs:.2f}")
+    return cells
+
+
+def main(program: str) -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "messages.txt")
+        for (model, count), threads in product(MESSAGES.items(), ["1", "2"]):
+            file.write_text("\n".join(islice(cycle(sample()), count)), encoding="utf-8")
+            rows.append(
+                [model, f"{count:,}", threads, *compare(program, ROOT / f"models/{model}.tamiz", threads, file)]
+            )
+    print_table(["Model", "Messages", "Threads", "Processor time, Python ÷ command", "Elapsed time"], rows)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
