@@ -7,12 +7,13 @@ import tempfile
 import time
 from itertools import cycle, islice, product
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from peer import ROOT, Command, print_table, sample
 
-ROUNDS = 3
-MESSAGES = {"default": 1000, "tiny": 15_000}
+ROUNDS = 7
+MESSAGES = {"default": 500, "tiny": 10_000}
 SCRIPT = """
 import sys, tamiz
 bundle, threads, file = sys.argv[1:]
@@ -38,15 +39,13 @@ def timed(command: Command) -> Seconds:
 
 
 def compare(program: str, bundle: Path, threads: str, file: Path) -> list[str]:
-    """The two take turns, and the best round of each counts."""
+    """The two take turns. Each round gives a ratio, so a machine that slows down for a while slows both."""
     script: Command = [sys.executable, "-c", SCRIPT, bundle, threads, file]
     command: Command = [program, "screen", "--model", bundle, "--threads", threads, file]
-    by_script, by_command = zip(*((timed(script), timed(command)) for _ in range(ROUNDS)), strict=True)
-    cells = []
-    for clock in Seconds._fields:
-        ours, theirs = (min(getattr(run, clock) for run in runs) for runs in (by_script, by_command))
-        cells.append(f"{ours:.2f} s ÷ {theirs:.2f} s = {ours / theirs:.2f}")
-    return cells
+    rounds = [(timed(script), timed(command)) for _ in range(ROUNDS)]
+    processor = [ours.processor / theirs.processor for ours, theirs in rounds]
+    elapsed = [ours.elapsed / theirs.elapsed for ours, theirs in rounds]
+    return [f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})" for ratios in (processor, elapsed)]
 
 
 def main(program: str) -> None:
