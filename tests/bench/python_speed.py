@@ -1,10 +1,10 @@
-"""Times a Python script that calls `screen_all` beside `tamiz screen`, each as a whole process on the same file."""
+"""Times the Python package's `screen_all` beside `tamiz screen`. Each loads the model and screens the same texts."""
 
-import resource
+import os
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Callable
 from itertools import cycle, islice, product
 from pathlib import Path
 from statistics import median
@@ -12,13 +12,10 @@ from typing import NamedTuple
 
 from peer import ROOT, Command, print_table, sample
 
-ROUNDS = 7
-MESSAGES = {"default": 500, "tiny": 10_000}
-SCRIPT = """
-import sys, tamiz
-bundle, threads, file = sys.argv[1:]
-tamiz.Engine(bundle).screen_all(open(file, encoding="utf-8").read().splitlines(), threads=int(threads))
-"""
+import tamiz
+
+ROUNDS = 5
+MESSAGES = {"default": 400, "tiny": 10_000}
 
 
 class Seconds(NamedTuple):
@@ -27,22 +24,29 @@ class Seconds(NamedTuple):
 
 
 def clocks() -> Seconds:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return Seconds(usage.ru_utime + usage.ru_stime, time.perf_counter())
+    now = os.times()
+    return Seconds(now.user + now.system + now.children_user + now.children_system, now.elapsed)
 
 
-def timed(command: Command) -> Seconds:
+def timed(work: Callable[[], object]) -> Seconds:
     before = clocks()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    work()
     after = clocks()
     return Seconds(after.processor - before.processor, after.elapsed - before.elapsed)
 
 
-def compare(program: str, bundle: Path, threads: str, file: Path) -> list[str]:
+def compare(program: str, bundle: Path, texts: list[str], threads: int) -> list[str]:
     """The two take turns. Each round gives a ratio, so a machine that slows down for a while slows both."""
-    script: Command = [sys.executable, "-c", SCRIPT, bundle, threads, file]
-    command: Command = [program, "screen", "--model", bundle, "--threads", threads, file]
-    rounds = [(timed(script), timed(command)) for _ in range(ROUNDS)]
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+        print(*texts, sep="\n", file=file, flush=True)
+        command: Command = [program, "screen", "--model", bundle, "--threads", str(threads), file.name]
+        rounds = [
+            (
+                timed(lambda: tamiz.Engine(bundle).screen_all(texts, threads=threads)),
+                timed(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True)),
+            )
+            for _ in range(ROUNDS)
+        ]
     processor = [ours.processor / theirs.processor for ours, theirs in rounds]
     elapsed = [ours.elapsed / theirs.elapsed for ours, theirs in rounds]
     return [f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})" for ratios in (processor, elapsed)]
@@ -50,13 +54,10 @@ def compare(program: str, bundle: Path, threads: str, file: Path) -> list[str]:
 
 def main(program: str) -> None:
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "messages.txt")
-        for (model, count), threads in product(MESSAGES.items(), ["1", "2"]):
-            file.write_text("\n".join(islice(cycle(sample()), count)), encoding="utf-8")
-            rows.append(
-                [model, f"{count:,}", threads, *compare(program, ROOT / f"models/{model}.tamiz", threads, file)]
-            )
+    for (model, count), threads in product(MESSAGES.items(), [1, 2]):
+        texts = list(islice(cycle(sample()), count))
+        ratios = compare(program, ROOT / f"models/{model}.tamiz", texts, threads)
+        rows.append([model, f"{count:,}", str(threads), *ratios])
     print_table(["Model", "Messages", "Threads", "Processor time, Python ÷ command", "Elapsed time"], rows)
 
 
