@@ -25,21 +25,27 @@ def screen(
 ) -> list[T]:
     """Gives what `keep` makes of each result, in the texts' order."""
     threads = thread_count(threads)
-
-    def screen_batch(batch: range) -> list[T]:
-        findings = json.loads(engine.screen(texts[batch.start : batch.stop]))
-        pairs = zip(batch, findings, strict=True)
-        return [keep(Result(id=str(position + 1), text=texts[position], **found)) for position, found in pairs]
-
     batches = list(split(texts, threads))
-    if threads == 1 or len(batches) == 1:
-        return [kept for batch in batches for kept in screen_batch(batch)]
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="tamiz")
-    try:
-        return [kept for screened in pool.map(screen_batch, batches) for kept in screened]
-    finally:
-        # After Ctrl-C, a `with` block could wait for all the batches that have not begun.
-        pool.shutdown(cancel_futures=True)
+    pending = iter(batches)
+    kept: dict[int, T] = {}
+
+    def work() -> None:
+        for batch in pending:
+            findings = json.loads(engine.screen(texts[batch.start : batch.stop]))
+            for position, found in zip(batch, findings, strict=True):
+                kept[position] = keep(Result(id=str(position + 1), text=texts[position], **found))
+
+    if threads == 1 or len(batches) <= 1:
+        work()
+    else:
+        with ThreadPoolExecutor(threads, thread_name_prefix="tamiz") as pool:
+            try:
+                for worker in [pool.submit(work) for _ in range(threads)]:
+                    worker.result()
+            finally:
+                # After Ctrl-C this empties `pending`, so each thread ends with the batch that it has.
+                batches.clear()
+    return [kept[position] for position in range(len(texts))]
 
 
 def thread_count(asked: int | None) -> int:

@@ -44,13 +44,13 @@ def test_ctrl_c_stops_a_long_call_and_leaves_no_thread_working(threads: int) -> 
     texts, screened = [HARM] * 200_000, []
     threads_before = threading.active_count()
 
-    def interrupt_at_the_hundredth(result: tamiz.Result) -> None:
+    def interrupt_at_the_thousandth(result: tamiz.Result) -> None:
         screened.append(result)
-        if result["id"] == "100":
+        if result["id"] == "1000":
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        _batches.screen(_native.Engine(TINY, None, None), texts, threads, interrupt_at_the_hundredth)
+        _batches.screen(_native.Engine(TINY, None, None), texts, threads, interrupt_at_the_thousandth)
 
     assert len(screened) < len(texts) / 2
     assert threading.active_count() == threads_before

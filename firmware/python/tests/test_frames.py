@@ -16,8 +16,10 @@ def as_in_csv(cell: object) -> str:
 
 
 def test_each_column_has_what_the_commands_table_has_under_that_name(engine: tamiz.Engine) -> None:
-    table = list(csv.DictReader(io.StringIO(command.run(MESSAGES, "--model", TINY, "--format", "csv"), newline="")))
-    frame = engine.screen_frame(pl.Series(MESSAGES))
+    # Python 3.10 reads no CSV that has a NUL.
+    texts = [text.replace("\0", "") for text in MESSAGES]
+    table = list(csv.DictReader(io.StringIO(command.run(texts, "--model", TINY, "--format", "csv"), newline="")))
+    frame = engine.screen_frame(pl.Series(texts))
 
     assert {"ade", "ade_score", "urgent", "serious", "unreadable", "drug+suspect", "denied"} < set(frame.columns)
     for name in frame.columns:
