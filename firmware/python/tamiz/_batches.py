@@ -3,7 +3,7 @@
 import json
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from tamiz import _native
@@ -40,12 +40,19 @@ def screen(
     else:
         with ThreadPoolExecutor(threads, thread_name_prefix="tamiz") as pool:
             try:
-                for worker in [pool.submit(work) for _ in range(threads)]:
-                    worker.result()
+                finish([pool.submit(work) for _ in range(threads)])
             finally:
                 # After Ctrl-C this empties `pending`, so each thread ends with the batch that it has.
                 batches.clear()
     return [kept[position] for position in range(len(texts))]
+
+
+def finish(workers: list[Future[None]]) -> None:
+    """Waits in short spells. Once Polars has been imported, Ctrl-C does not end a wait that has no time limit."""
+    while wait(workers, timeout=0.1).not_done:
+        pass
+    for worker in workers:
+        worker.result()
 
 
 def thread_count(asked: int | None) -> int:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+import polars  # noqa: F401 (it changes how Ctrl-C reaches a waiting thread)
 import pytest
 from command import HARM, MESSAGES, SITE_DANGER, TINY, without_ids
 
@@ -41,7 +42,7 @@ def test_threads_can_share_an_engine(engine: tamiz.Engine) -> None:
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_long_call_and_leaves_no_thread_working(threads: int) -> None:
-    texts, screened = [HARM] * 200_000, []
+    texts, screened = [HARM] * 50_000, []
     threads_before = threading.active_count()
 
     def interrupt_at_the_thousandth(result: tamiz.Result) -> None:
