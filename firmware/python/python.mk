@@ -18,8 +18,9 @@ setup-python: | $(PYTHON) ## Install pytest, pandas, Polars, Spark and Java, for
 	@command -v java >/dev/null || \
 	{ $(AS_ROOT) apt-get update -qq && $(AS_ROOT) apt-get install -y -qq --no-install-recommends default-jre-headless; }
 
-# With a test among the targets, dependencies have the features of `cargo test --workspace` and are not built again.
 test: test-python
+
+# With a test among the targets, dependencies have the features of `cargo test --workspace` and are not built again.
 test-python: setup setup-python ## Test the Python package on a debug build
 	$(CARGO) build --workspace --lib --bin tamiz --test firmware --locked
 	rm -rf $(DEBUG_PACKAGE) && mkdir $(DEBUG_PACKAGE) && cp -r firmware/python/tamiz $(DEBUG_PACKAGE)

@@ -16,7 +16,7 @@ BATCH_CHARACTERS = 2000
 # What a text costs beyond its length, in characters.
 TEXT_OVERHEAD = 20
 # A small job is cut finer, so that its threads finish together.
-BATCHES_PER_THREAD = 8
+BATCHES_PER_THREAD = 64
 MAX_THREADS = 256
 
 
