@@ -87,7 +87,9 @@ def main() -> None:
         raise SystemExit("error: the two do not have the same pairs")
     print(f"{len(found)} reports of {len(ours)} pairs; the largest difference, as a share of values above 1:")
     theirs = theirs.loc[ours.index]
-    differences = ((ours[theirs.columns] - theirs.to_numpy()).abs() / theirs.abs().clip(lower=1).to_numpy()).max(skipna=False)
+    differences = ((ours[theirs.columns] - theirs.to_numpy()).abs() / theirs.abs().clip(lower=1).to_numpy()).max(
+        skipna=False
+    )
     print(differences.to_string())
     if not (differences < TOLERANCE).all():
         raise SystemExit("error: the measures differ")

@@ -69,6 +69,11 @@ impl Engine {
         Self { danger_signs, ..self }
     }
 
+    /// The danger signs that it looks for.
+    pub fn danger_signs(&self) -> &DangerSigns {
+        &self.danger_signs
+    }
+
     /// Adds a site's own brands and words from the `text` of a file, leaving out only what is wrong. It gives a line
     /// about each mistake, which names `file`.
     #[must_use]
