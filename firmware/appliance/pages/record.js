@@ -74,5 +74,5 @@ export function recordView(opened, { isManager, close, erased, saved, showSender
   const thread = threadView(record, options.member, saved);
   const title = h("div.title", {}, h("h2", { tabindex: -1 }, t("message", record.seq)), badgeRow, button(".plain.close", t("close"), close));
   draw();
-  return { element: h("article.record", { onkeydown }, title, about, review.element, thread.element, casesOf(record, goToCase), tools, history), show };
+  return { element: h("article.record", { onkeydown }, title, about, thread.lead, review.element, thread.element, casesOf(record, goToCase), tools, history), show };
 }

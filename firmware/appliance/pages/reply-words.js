@@ -15,6 +15,8 @@ export const REPLY_WORDS = {
     "{0} Aunque lo envíe de nuevo, no saldrá dos veces.",
   ],
   replied: ["SMS to {0}: “{1}”", "SMS al {0}: «{1}»"],
+  afterOurs: ["After our SMS: “{0}”", "Tras nuestro SMS: «{0}»"],
+  dangerUnanswered: ["No SMS has gone to this person since this message.", "No se ha enviado ningún SMS a esta persona desde este mensaje."],
   answerBadge: ["Answer to our SMS", "Respuesta a nuestro SMS"],
   unsentBadge: ["Our SMS was not sent", "Nuestro SMS no salió"],
 

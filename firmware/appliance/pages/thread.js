@@ -18,9 +18,9 @@ export function replyBadges(record, answers) {
   ];
 }
 
-/** `refresh(record)` follows the device. `changed()` is called after a reply. */
+/** `lead` belongs above the message. `refresh(record)` follows the device. `changed()` is called after a reply. */
 export function threadView(opened, member, changed) {
-  const [list, obstacle] = [h("div"), h("p.quiet")];
+  const [lead, list, obstacle] = [h("div"), h("div"), h("p.quiet")];
   const box = replyBox(opened.seq, member, (thread) => {
     loads++;
     draw(thread);
@@ -39,7 +39,18 @@ export function threadView(opened, member, changed) {
       reply && h("span.outcome", { "data-tone": tone }, t(`delivery:${reply.delivery}`)),
     ]);
   }
+  /** What staff must know before they read the message: what it answers, and what its sender has not been told. */
+  function drawLead({ turns }) {
+    const place = turns.findIndex(({ seq, reply }) => seq === opened.seq && !reply);
+    const [question, replies] = [turns[place - 1], turns.slice(place + 1).filter(({ reply }) => reply)];
+    const isUnanswered = opened.channel === "sms" && opened.urgent && !opened.site_seq && replies.every(({ reply }) => FAILURES.includes(reply.delivery));
+    update(lead, [
+      question?.reply && !FAILURES.includes(question.reply.delivery) && h("p.quiet", { dir: "auto" }, t("afterOurs", question.text)),
+      isUnanswered ? h("p.warning", {}, t("dangerUnanswered")) : FAILURES.includes(replies.at(-1)?.reply.delivery) && h("p.warning", {}, t("unsentBadge")),
+    ]);
+  }
   function draw(thread) {
+    drawLead(thread);
     const hasOthers = thread.turns.length > 1;
     // A site that has no SMS need not read so under each message.
     element.hidden = !hasOthers && ["no-service", "imported"].includes(thread.obstacle);
@@ -60,5 +71,5 @@ export function threadView(opened, member, changed) {
   }
 
   refresh(opened);
-  return { element, refresh };
+  return { lead, element, refresh };
 }

@@ -39,3 +39,9 @@ pub fn bare_numbers(folded: &str) -> String {
     }
     bare + rest
 }
+
+/// Whether a run of numbers begins as 2027-03-15 or 15/3/2027 does.
+pub fn is_date(run: &str) -> bool {
+    let lengths: Vec<_> = run.split(' ').next().unwrap_or_default().split(['-', '/', '.']).map(str::len).collect();
+    matches!(lengths[..], [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4])
+}

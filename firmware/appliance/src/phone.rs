@@ -4,11 +4,25 @@ use schema::Record;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
+use crate::folding::{is_date, words};
+
 /// With fewer digits, a number is a short code. E.164 allows no more than 15.
 const DIGITS: std::ops::RangeInclusive<usize> = 7..=15;
 
 /// A few countries' subscribers have numbers this short, and so have other countries' short codes.
-const LONGEST_SHORT_CODE: usize = 8;
+const LONGEST_SHORT_CODE: usize = 7;
+
+/// A number with more digits has its country's code, with or without a plus.
+const LONGEST_NATIONAL: usize = 11;
+
+/// So many digits in a row are a whole number, and those beside them are something else.
+const WHOLE_NUMBER: usize = 9;
+
+/// In a contact, the number after one of these is an identity card's.
+const IDENTITY_CARDS: [&str; 9] = ["dni", "cedula", "cc", "ci", "dpi", "dui", "rut", "nie", "id"];
+
+/// How Mexico's and Argentina's mobiles begin, with a digit that may be left out.
+const MOBILE_CODES: [(&str, &str); 2] = [("+521", "+52"), ("+549", "+54")];
 
 /// A country's code, with the digit that Mexico and Argentina put before a mobile's number.
 const LONGEST_COUNTRY_CODE: usize = 4;
@@ -39,18 +53,29 @@ impl Phone {
         let digits = abroad.unwrap_or(&bare);
         let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
         let is_whole = DIGITS.contains(&digits.trim_start_matches('0').len());
-        let plus = if abroad.is_some() { "+" } else { "" };
+        let plus =
+            if abroad.is_some() || (digits.len() > LONGEST_NATIONAL && !digits.starts_with('0')) { "+" } else { "" };
         (is_number && is_whole).then(|| Self(format!("{plus}{digits}").into()))
     }
 
-    /// The digits of an e-mail address are no telephone's, and a short number beside a long one is an identity card's.
+    /// The digits of an e-mail address, an identity card or a date are no telephone's.
     fn within(contact: &str) -> Option<Self> {
-        let words =
-            contact.split_inclusive([' ', ',', ';', '/']).map(|word| if word.contains('@') { "," } else { word });
-        let rest: String = words.collect();
+        let (mut rest, mut is_after_card) = (String::new(), false);
+        for word in contact.split_inclusive([' ', ',', ';', '/']) {
+            let is_other = word.contains('@') || is_date(word.trim_end_matches([' ', ',', ';', '/'])) || is_after_card;
+            is_after_card = words(word).first().is_some_and(|word| IDENTITY_CARDS.contains(&word.as_str()));
+            rest += if is_other { "," } else { word };
+        }
         let is_in_number =
             |character: char| character.is_ascii_digit() || character == '+' || is_punctuation(character);
-        rest.split(|character| !is_in_number(character)).filter_map(Self::parse).min_by_key(Self::may_be_short_code)
+        let number = |run: &str| {
+            let has_code = run.trim_start().starts_with(['+', '0']);
+            let whole = run
+                .split(' ')
+                .find(|group| group.len() >= WHOLE_NUMBER && group.bytes().all(|byte| byte.is_ascii_digit()));
+            Self::parse(whole.filter(|_| !has_code).unwrap_or(run))
+        };
+        rest.split(|character| !is_in_number(character)).filter_map(number).min_by_key(Self::may_be_short_code)
     }
 
     pub fn as_str(&self) -> &str {
@@ -73,7 +98,14 @@ impl Phone {
             let code = full.digits().strip_suffix(national.digits());
             !national.is_international() && code.is_some_and(|code| code.len() <= LONGEST_COUNTRY_CODE)
         };
-        self == other || adds_code(self, other) || adds_code(other, self)
+        let adds_mobile_digit = |long: &Self, short: &Self| {
+            let has_same_rest = |(with, without)| {
+                long.0.strip_prefix(with).is_some_and(|rest| short.0.strip_prefix(without) == Some(rest))
+            };
+            MOBILE_CODES.into_iter().any(has_same_rest)
+        };
+        let is_longer_form = |long, short| adds_code(long, short) || adds_mobile_digit(long, short);
+        self == other || is_longer_form(self, other) || is_longer_form(other, self)
     }
 
     pub fn may_be_short_code(&self) -> bool {
@@ -109,7 +141,11 @@ mod tests {
             ("DNI 12345678Z, (202) 555.0114", Some("2025550114")),
             ("ana1234567@example.org", None),
             ("cama 12", None),
-            ("600111222 600333444", None),
+            ("600111222 600333444", Some("600111222")),
+            ("cédula: 1020304050, cel 3001112222", Some("3001112222")),
+            ("casa 7 600111222 9-15h", Some("600111222")),
+            ("05.06.1990", None),
+            ("254712000000", Some("+254712000000")),
             ("*123#", None),
         ];
         for (contact, number) in cases {
@@ -123,6 +159,7 @@ mod tests {
             ("07700 900123", "+447700900123", true),
             ("55 1234 5678", "+5215512345678", true),
             ("+34600111222", "0034600111222", true),
+            ("+525512345678", "+5215512345678", true),
             ("+34600111222", "+234600111222", false),
             ("600111222", "+34700111222", false),
         ];

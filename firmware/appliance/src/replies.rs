@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 
 use self::ledger::Ledger;
-use self::quotes::StaffTexts;
 use crate::drafts::Drafts;
 use crate::outbox::Outbox;
 
@@ -24,7 +23,6 @@ pub struct Replies {
     inbox: Option<PathBuf>,
     /// Whoever sends or follows a reply holds it throughout.
     ledger: Mutex<Ledger>,
-    staff_texts: Mutex<StaffTexts>,
     /// What staff have typed and not sent.
     pub drafts: Drafts,
 }
@@ -32,7 +30,7 @@ pub struct Replies {
 impl Replies {
     pub fn new(data: &Path, inbox: Option<&Path>) -> Self {
         let ledger = Ledger::load(data, inbox.map(Outbox::of).as_ref()).into();
-        Self { inbox: inbox.map(Into::into), ledger, staff_texts: Mutex::default(), drafts: Drafts::default() }
+        Self { inbox: inbox.map(Into::into), ledger, drafts: Drafts::default() }
     }
 
     /// The outbox, if there is one that takes files.

@@ -154,7 +154,7 @@ impl Engine {
             more.retain(|sign| !signs.contains(sign));
             signs.append(&mut more);
         }
-        rules::raise_signs(&mut screening, signs);
+        rules::raise_signs(&mut screening, signs, &scores.words);
         self.site_terms.mark(&mut screening, text, &scores.words, &passage, self.manifest());
         rules::settle_denials(&mut screening, &passage, self.manifest());
         rules::link_concepts(&mut screening, self.terminology());

@@ -1,6 +1,6 @@
 //! Adds to a result what comes from word lists and rules, and not from the network.
 
-use lexicon::{Denial, Passage};
+use lexicon::{Denial, Passage, is_bare_answer};
 use schema::{DANGER, DRUG, NEGATED, SERIOUS, SIGN, Screening};
 use shared::manifest::Manifest;
 use shared::units::CodePoint;
@@ -14,13 +14,14 @@ pub const UNNAMED_SIGN: &str = "possible danger sign";
 /// The least score with which the network names a sign.
 const NAMING_SCORE: f32 = 0.6;
 
-/// Makes a result urgent if patterns found `signs` in its message, or if the network raised [`DANGER`].
-pub fn raise_signs(screening: &mut Screening, mut signs: Vec<String>) {
+/// Makes a result urgent if patterns found `signs` in its message, or if the network raised [`DANGER`] for more than a
+/// bare answer.
+pub fn raise_signs(screening: &mut Screening, mut signs: Vec<String>, words: &[Word]) {
     if screening.flags.get(DANGER).is_some_and(|flag| !flag.flagged) {
         // The class learns only from messages that have a sign, so it means nothing for the others.
         screening.classes.remove(SIGN);
     }
-    if signs.is_empty() && screening.raises(DANGER) {
+    if signs.is_empty() && screening.raises(DANGER) && !is_bare_answer(words) {
         let named = screening.classes.get(SIGN).filter(|sign| sign.score >= NAMING_SCORE);
         signs.push(named.map_or(UNNAMED_SIGN, |sign| &sign.label).into());
     }

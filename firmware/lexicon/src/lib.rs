@@ -4,6 +4,7 @@
 //! it urgent, and [`concepts`] links a span to a terminology.
 #![warn(missing_docs)]
 
+mod bare_answer;
 pub mod concepts;
 mod negation;
 mod passage;
@@ -11,6 +12,7 @@ mod signs;
 mod spelling;
 mod tokens;
 
+pub use bare_answer::is_bare_answer;
 pub use negation::Denial;
 pub use passage::Passage;
 pub use signs::DangerSigns;

@@ -44,6 +44,8 @@ def test_threads_can_share_an_engine(engine: tamiz.Engine) -> None:
 def test_ctrl_c_stops_a_long_call_and_leaves_no_thread_working(threads: int) -> None:
     texts, screened = [HARM] * 50_000, []
     threads_before = threading.active_count()
+    # A job that a shell runs in the background starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def interrupt_at_the_thousandth(result: tamiz.Result) -> None:
         screened.append(result)
@@ -51,7 +53,7 @@ def test_ctrl_c_stops_a_long_call_and_leaves_no_thread_working(threads: int) -> 
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        _batches.screen(_native.Engine(TINY, None, None), texts, threads, interrupt_at_the_thousandth)
+        _batches.screen(_native.Engine(TINY, None, None, None), texts, threads, interrupt_at_the_thousandth)
 
     assert len(screened) < len(texts) / 2
     assert threading.active_count() == threads_before

@@ -23,7 +23,7 @@ pub struct Card {
     pub site_seq: Option<Seq>,
     pub sender: Option<Zeroizing<String>>,
     pub phone: Option<Phone>,
-    /// For each reply, the message that it came after, and its second.
+    /// For each reply that has not failed, the message that it came after, and its second.
     pub replies: Vec<(Seq, i64)>,
     /// What search looks through, folded.
     words: Zeroizing<String>,
@@ -61,6 +61,7 @@ impl Card {
         let mut texts: Vec<&String> = [&message.text].into_iter().chain(&extra).collect();
         texts.extend(record.answers.all().into_iter().chain(&message.sender));
         texts.extend(record.history.iter().filter_map(|change| change.edit.note.as_ref()));
+        texts.extend(record.replies().filter_map(|(_, reply)| Some(&reply.sms.as_ref()?.text)));
         if let Some(case) = &case {
             texts.extend([&case.narrative, &case.patient.initials, &case.reporter.name, &case.reporter.contact]);
             texts.extend(case.drugs.values().flat_map(|drug| [&drug.name, &drug.lot]));
@@ -68,8 +69,10 @@ impl Card {
         for concept in facts.iter().flat_map(Facts::keys).filter_map(|key| names.0.get(key)) {
             texts.extend([&concept.name].into_iter().chain(&concept.en).chain(&concept.es));
         }
+        let has_failed = |id| record.replies().any(|(_, news)| news.id == id && news.delivery.is_failure());
         let replies = record
             .replies()
+            .filter(|(_, reply)| !has_failed(reply.id))
             .filter_map(|(change, reply)| Some((reply.sms.as_ref()?.after, change.time.time.as_second())));
 
         Self {

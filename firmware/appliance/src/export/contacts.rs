@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use schema::Case;
 
+use crate::folding::is_date;
+
 const WITHHELD: &str = "[contact withheld]";
 
 /// A number is the reporter's if it has the last so many digits of theirs, whatever is dialled before those.
@@ -42,12 +44,6 @@ fn withhold_runs(text: &str, in_run: impl Fn(char) -> bool, is_contact: impl Fn(
         if is_contact(run) { piece.replacen(run, WITHHELD, 1) } else { piece.into() }
     };
     text.split_inclusive(|character| !in_run(character)).map(withhold).collect()
-}
-
-/// Whether a run of numbers begins as 2027-03-15 or 15/3/2027 does.
-fn is_date(run: &str) -> bool {
-    let lengths: Vec<_> = run.split(' ').next().unwrap_or_default().split(['-', '/', '.']).map(str::len).collect();
-    matches!(lengths[..], [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4])
 }
 
 fn digits(text: &str) -> String {

@@ -74,12 +74,13 @@ impl Appliance {
         (is_wanted && is_person && phone.is_allowed(&settings.prefixes)).then_some(phone)
     }
 
-    /// Whether a text quotes the danger words, or has its danger sign only from a quotation of staff.
+    /// Whether a text quotes the danger words, and patterns find no sign in it beyond theirs.
     fn is_echo(&self, text: &str) -> bool {
-        let danger = &self.settings.danger;
-        let own_words = self.replies.staff_texts.lock().without_quotation(text);
-        let is_staffs_sign = own_words.is_some_and(|own_words| self.danger_signs(&own_words).is_empty());
-        is_staffs_sign || quotes::quotes(text, &danger.en) || quotes::quotes(text, &danger.es)
+        let is_echo_of = |ours: &&String| {
+            let our_signs = self.danger_signs(ours);
+            quotes::quotes(text, ours) && self.danger_signs(text).iter().all(|sign| our_signs.contains(sign))
+        };
+        [&self.settings.danger.en, &self.settings.danger.es].iter().any(is_echo_of)
     }
 
     fn danger_words(&self, text: &str) -> String {
@@ -113,5 +114,8 @@ fn was_just_answered(ledger: &Ledger, cause: Cause, now: Moment) -> bool {
         Some((entry.delivery, entry.age(now).max(by_network)))
     });
     let today: Vec<_> = answers.filter(|&(_, age)| age < DAY).collect();
-    today.len() >= MOST_IN_A_DAY || today.iter().any(|&(delivery, age)| age < QUIET && delivery != Delivery::Failed)
+    // A backlog can hold hours of one person's SMS, and the answer that still waits serves for all of them.
+    let is_fresh =
+        |&(delivery, age): &(Delivery, _)| delivery == Delivery::Waiting || (age < QUIET && !delivery.is_failure());
+    today.len() >= MOST_IN_A_DAY || today.iter().any(is_fresh)
 }

@@ -113,7 +113,6 @@ impl Appliance {
             ledger.save();
             return Err(error);
         }
-        self.replies.staff_texts.lock().remember(&sms.text);
         entry.post(&sms);
         Ok(())
     }

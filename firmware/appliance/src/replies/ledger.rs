@@ -133,7 +133,7 @@ impl Ledger {
     }
 
     pub fn cause(&self, sender: &Phone, sent: DateTime, text: &str) -> Cause {
-        let hash = Sha256::new().chain_update(self.salt).chain_update(sender.digits()).finalize();
+        let hash = Sha256::new().chain_update(self.salt).chain_update(sender.ending()).finalize();
         Cause { sender: [hash[0], hash[1]], sent, length: text.len() }
     }
 

@@ -1,8 +1,5 @@
 //! Recognises the device's own words when they come back.
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
-
 use crate::folding::words;
 
 /// Someone may well write fewer of our words by chance, such as "call 112".
@@ -11,42 +8,12 @@ const FEWEST_WORDS: usize = 4;
 /// This many words in a row are a quotation, even if it is cut short or has lost its accents.
 const LONG_RUN: usize = 8;
 
-const REMEMBERED: usize = 256;
-
 /// Whether `text` quotes `ours`.
 pub fn quotes(text: &str, ours: &str) -> bool {
     let (their_words, our_words) = (words(text), words(ours));
     let has_all = our_words.len() >= FEWEST_WORDS && text.contains(ours.trim());
     let has_run = our_words.windows(LONG_RUN).any(|run| their_words.windows(LONG_RUN).any(|theirs| theirs == run));
     their_words == our_words || has_all || has_run
-}
-
-/// Staff's latest replies, each as its number of words and a hash, since nothing may be readable once they sign out.
-#[derive(Default)]
-pub struct StaffTexts {
-    newest_first: VecDeque<(usize, u64)>,
-    hasher: RandomState,
-}
-
-impl StaffTexts {
-    pub fn remember(&mut self, text: &str) {
-        let words = words(text);
-        if words.len() >= FEWEST_WORDS {
-            self.newest_first.push_front((words.len(), self.hasher.hash_one(&words[..])));
-            self.newest_first.truncate(REMEMBERED);
-        }
-    }
-
-    /// The rest of a text that holds one of the replies.
-    pub fn without_quotation(&self, text: &str) -> Option<String> {
-        let mut words = words(text);
-        let quotation = self.newest_first.iter().find_map(|&(length, hash)| {
-            let start = words.windows(length).position(|run| self.hasher.hash_one(run) == hash)?;
-            Some(start..start + length)
-        })?;
-        words.splice(quotation, [".".into()]);
-        Some(words.join(" "))
-    }
 }
 
 #[cfg(test)]

@@ -32,7 +32,10 @@ fn a_danger_sign_is_answered_with_the_sites_words_in_the_persons_language_and_no
         ("+34600000005", "Zoloft gives me nausea", None),
         ("+34600000006", "Away. You wrote: I can't breathe. If you cannot breathe, ring 112 now.", None),
         ("22333", "I can't breathe", None),
-        ("19001234", "I can't breathe", None),
+        ("1900123", "I can't breathe", None),
+        ("51230000", "No puedo respirar", Some("Llame ya al 112.")),
+        ("+34600000007", "Llame ya al 112. Ya llamé y tiene convulsiones", Some("Llame ya al 112.")),
+        ("+34600000008", "Ya no, gracias a Dios", None),
         ("Movistar", "I can't breathe", None),
         ("", "I can't breathe", None),
         ("+881612345678", "I can't breathe", None),
@@ -43,12 +46,9 @@ fn a_danger_sign_is_answered_with_the_sites_words_in_the_persons_language_and_no
         assert_eq!(count_sent(&device), usize::from(answer.is_some()), "{sender}");
     }
 
-    let question = "Do you have chest pain or trouble breathing";
-    reply(&staff, 5, question).ok();
-    text_in(&device, "0301_101600", "+34600000005", &format!("Auto: {question}"));
-    assert_eq!((&staff.get("/v1/messages/12").ok()["urgent"], count_sent(&device)), (&json!(true), 1));
-    text_in(&device, "0301_101700", "+34600000005", &format!("{question}? Yes, I can't breathe"));
-    assert_eq!(count_sent(&device), 1);
+    reply(&staff, 5, "Do you have chest pain?").ok();
+    text_in(&device, "0301_101600", "+34600000005", "Do you have chest pain? Yes I have chest pain");
+    assert_eq!(count_sent(&device), 2);
     drop(server);
 
     device.configure("sms.settle_seconds = 0.1\nsms.answer_danger = false");
@@ -64,7 +64,9 @@ fn one_number_is_answered_again_only_after_hours_and_thrice_a_day_also_across_re
         let _server = device.serve();
         let answers = |time: &&str| {
             text_in(&device, time, PERSON, "No puedo respirar");
-            count_sent(&device)
+            let count = count_sent(&device);
+            eventually("the receipt is taken", || device.files("sent").is_empty().then_some(()));
+            count
         };
         times.iter().map(answers).collect::<Vec<_>>()
     };
@@ -74,6 +76,21 @@ fn one_number_is_answered_again_only_after_hours_and_thrice_a_day_also_across_re
     let records = device.export();
     let steps = records.iter().flat_map(|record| record["history"].as_array().unwrap());
     assert_eq!(steps.filter(|step| step["reply"]["sms"]["to"] == PERSON).count(), 4);
+}
+
+#[test]
+fn a_backlog_gets_one_answer_and_a_person_whose_answer_was_lost_gets_another() {
+    let device = with_outbox("");
+    let server = device.serve();
+    let staff = server.client.staff();
+    for (time, sender) in [("0301_010000", PERSON), ("0301_060000", "600111222")] {
+        text_in(&device, time, sender, "No puedo respirar");
+    }
+    let [answer] = device.files("outbox").try_into().unwrap();
+    fs::remove_file(answer).unwrap();
+    deliveries_become(&staff, 1, &["lost"]);
+    text_in(&device, "0301_010100", PERSON, "Por favor, no puedo respirar");
+    deliveries_become(&staff, 1, &["lost", "waiting"]);
 }
 
 #[test]
