@@ -64,7 +64,7 @@ def references(found: list[tuple[Span, Span]]) -> pd.DataFrame:
         method(container, min_events=1).all_signals.set_index(["Product", "Adverse Event"])
         for method in (vigipy.prr, vigipy.ror)
     )
-    # Norén, Hopstadius and Bate (2013), equations 2 and 4.
+    # Norén, Hopstadius and Bate (2013).
     expected = counts.groupby("name").transform("sum") * counts.groupby("AE").transform("sum") / counts.sum()
     ic = np.log2((counts + 0.5) / (expected + 0.5))
     ic025 = ic - 3.3 * (counts + 0.5) ** -0.5 - 2 * (counts + 0.5) ** -1.5

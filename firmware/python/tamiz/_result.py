@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from html import escape
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from tamiz import _native
 
@@ -27,6 +27,18 @@ class Result(dict[str, Any]):
 
     __slots__ = ()
     __module__ = "tamiz"
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, key: Literal["urgent", "serious", "unreadable"], /) -> bool: ...
+        @overload
+        def __getitem__(self, key: Literal["urgent_reasons", "serious_reasons"], /) -> list[str]: ...
+        @overload
+        def __getitem__(self, key: Literal["spans"], /) -> list[Span]: ...
+        @overload
+        def __getitem__(self, key: str, /) -> Any: ...
+        def __getitem__(self, key: str, /) -> Any: ...
 
     def _repr_html_(self) -> str:
         badges = (f'<span style="padding:0 .3em;{style}">{escape(words)}</span>' for words, style in verdicts(self))

@@ -9,7 +9,7 @@ const HEADER_BYTES: usize = 1024;
 /// A workbook keeps this many digits of a number.
 const WORKBOOK_DIGITS: usize = 15;
 
-const HEADER: &str = "this looks like a table's header, but each line is read as a message\n\
+const HEADER: &str = "this looks like a table's header or row, but each line is read as a message\n\
                       if the file is a table, add --input-format csv";
 const CHAT: &str = "this looks like a WhatsApp chat, but each line is read as a message\n\
                     if the file is a chat, add --input-format whatsapp";
@@ -39,7 +39,7 @@ impl Doubts {
             is_rounded_number(&id.text) || (is_stored_number && id.text.len() > WORKBOOK_DIGITS)
         });
         for (doubt, applies) in [
-            (HEADER, may_show_format && is_header(&message.text)),
+            (HEADER, may_show_format && (is_header(&message.text) || has_cells(&message.text))),
             (CHAT, may_show_format && is_chat_line(&message.text)),
             (ROUNDED_ID, is_rounded),
             (GARBLED, is_garbled(&message.text)),
@@ -55,6 +55,14 @@ impl Doubts {
 fn is_header(line: &str) -> bool {
     let is_name = |cell: String| TEXT_NAMES.iter().any(|name| fold(name) == cell);
     line.len() <= HEADER_BYTES && line.split([',', ';', '\t', '|']).map(fold).any(is_name)
+}
+
+/// Whether separators part it into three cells or more with no space after any, as people seldom write.
+fn has_cells(line: &str) -> bool {
+    [',', ';', '\t'].into_iter().any(|separator| {
+        let cells: Vec<&str> = line.split(separator).collect();
+        cells.len() > 2 && cells.iter().all(|cell| !cell.starts_with(' '))
+    })
 }
 
 /// Whether it has a Spanish letter or a curly quote whose UTF-8 was read as Windows-1252.

@@ -59,6 +59,7 @@ impl OutputOptions {
             (None, Some("xlsx")) => Format::Xlsx,
             (None, Some("csv")) => Format::Csv,
             (None, Some(other @ ("xls" | "ods" | "tsv"))) => bail!("Tamiz does not write .{other}; use .xlsx or .csv"),
+            (None, Some("json")) => bail!("the results are JSON Lines, with an object on each line; use .jsonl"),
             (None, _) if self.is_terminal() => Format::Pretty,
             (None, _) => Format::Jsonl,
         })

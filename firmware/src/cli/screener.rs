@@ -7,12 +7,12 @@ use anyhow::anyhow;
 use engine::{DangerSigns, Engine, Screening, UNNAMED_SIGN};
 use schema::REACTION;
 use shared::manifest::Manifest;
-use tables::{ComplaintTest, Problem};
+use tables::{Complaint, ComplaintTest, Problem};
 
 use super::message::InputMessage;
 use super::screened::{Screened, Timing};
 
-const ATTACHMENT: &str = "it stands for a voice note, a picture or another file, which a person must open";
+const ATTACHMENT: &str = "it stands for a voice note, a picture, a missed call or the like, which a person must see to";
 
 pub struct Screener {
     engine: Engine,
@@ -35,8 +35,11 @@ impl Screener {
     pub fn complaint_test(self: &Arc<Self>) -> ComplaintTest {
         let screener = self.clone();
         Arc::new(move |words| {
-            screener.engine.terminology().link(REACTION, words).is_some()
-                || !screener.engine.danger_signs().find(words).is_empty()
+            if screener.engine.danger_signs().find(words).is_empty() {
+                screener.engine.terminology().link(REACTION, words).map(|_| Complaint::Reaction)
+            } else {
+                Some(Complaint::DangerSign)
+            }
         })
     }
 

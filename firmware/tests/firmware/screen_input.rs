@@ -88,6 +88,7 @@ fn a_missing_header_or_a_message_in_place_of_a_file_gets_its_own_advice() {
 fn a_file_that_is_probably_misread_is_screened_with_one_note_that_names_the_cause() {
     for (input, results, cause) in [
         ("Informe de marzo\n\nid;mensaje\n1;me duele\n", 3, "stdin:3: this looks like a table's header"),
+        ("\"Hora\",\"Nombre\",\"¿Qué siente?\"\n", 1, "stdin:1: this looks like a table's header"),
         ("id,text\n1.23457E+17,a\n1.23457E+17,b\n", 2, "stdin:2: a spreadsheet has rounded this id"),
         ("Grupo\n7/2/26, 9:00 - Ana: tos\n", 2, "stdin:2: this looks like a WhatsApp chat"),
         ("náusea\nnÃ¡usea\ncanâ€™t\n", 3, "stdin:2: the accents look garbled"),

@@ -3,6 +3,7 @@
 //! ```text
 //! 3/11/26, 9:05 a. m. - Ana: on Android
 //! [3/11/26, 09:05:41] Ana: on iOS
+//! [3/11, 09:05] Ana: copied and pasted
 //! ```
 
 mod entry;
@@ -110,7 +111,7 @@ impl<'r> Chat<'r> {
     fn is_quoted(&mut self, entry: &Entry<'_>, offset: usize) -> bool {
         let Some((last, style)) = self.last.filter(|_| !entry.opens_chat()) else { return false };
         if entry.sender.is_some_and(|sender| self.senders.contains(sender)) {
-            return entry.stamp.style.has_brackets != style.has_brackets;
+            return !entry.stamp.style.is_akin_to(style);
         }
         let next = first_entry(&mut self.lines, offset + 1, |sender| self.senders.contains(sender));
         let moment = entry.stamp.moment;

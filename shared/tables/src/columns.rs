@@ -85,13 +85,21 @@ impl Columns {
         self.questions.get(index).map_or("", String::as_str)
     }
 
-    /// The column that a user means by `name`. A column without a name also goes by its number, from 1.
+    /// The column that a user means by `name`. Each also goes by its number, from 1.
     pub fn named(&self, name: &str) -> Result<Option<usize>> {
-        let exactly = |name: &str| self.names.iter().position(|other| other == name);
-        match exactly(name) {
+        let by_number = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < self.names.len());
+        match self.names.iter().position(|other| other == name) {
             Some(index) => Ok(Some(index)),
-            None => Ok(self.find(&[name])?.or_else(|| exactly(&format!("column {name}")))),
+            None => Ok(self.find(&[name])?.or_else(by_number)),
         }
+    }
+
+    /// The columns that the file names `name`, to the letter. There can be several.
+    pub(crate) fn spelt(&self, name: &str) -> impl Iterator<Item = usize> {
+        (0..self.names.len()).filter(move |&index| {
+            let rest = self.names[index].strip_prefix(name);
+            rest.is_some_and(|rest| rest.is_empty() || rest == format!(" ({})", numbered(index)))
+        })
     }
 
     /// The index of the column that has one of these names, [folded](fold).
@@ -99,11 +107,7 @@ impl Columns {
     /// The first name goes before the others, and its exact spelling before any other. Any further tie is an error.
     pub fn find(&self, names: &[&str]) -> Result<Option<usize>> {
         let Some((&first, others)) = names.split_first() else { return Ok(None) };
-        let is_exact = |&index: &usize| {
-            let rest = self.names[index].strip_prefix(first);
-            rest.is_some_and(|rest| rest.is_empty() || rest == format!(" ({})", numbered(index)))
-        };
-        let mut found: Vec<usize> = (0..self.names.len()).filter(is_exact).collect();
+        let mut found: Vec<usize> = self.spelt(first).collect();
         for names in [&[first], others] {
             if found.is_empty() {
                 found = self.matching(names).collect();

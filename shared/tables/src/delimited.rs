@@ -29,7 +29,10 @@ impl<'r> Delimited<'r> {
         if let Some(record) = dialect.record(&mut lines, offset).filter(|_| options.header) {
             // A header that cannot be read would be taken for a title, and the first row for the header.
             let unreadable = (0..offset).find_map(|line| Some((line, lines.peek(line)?.fault.clone()?)));
-            let own_fault = record.fault.map(|fault| (offset, fault));
+            let above = offset.checked_sub(1).map(|line| cells_at(&mut lines, line, dialect)).unwrap_or_default();
+            let is_misplaced = search::is_among_rows(&above, &record.cells, &options.expected);
+            let own_fault = record.fault.or(is_misplaced.then_some(Fault::MisplacedHeader));
+            let own_fault = own_fault.map(|fault| (offset, fault));
             if let Some((line, fault)) = unreadable.filter(|_| named.is_none()).or(own_fault) {
                 let row = Row::new(lines.number + line as u64, Columns::default(), Vec::new());
                 return Err(RowError::new(row, fault, lines.bytes(line..line + 1)));

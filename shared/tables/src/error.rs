@@ -23,6 +23,8 @@ pub enum Fault {
         /// The header's cells.
         expected: usize,
     },
+    /// It is the header, and has rows of the table above it.
+    MisplacedHeader,
     /// It is not a JSON object, for this reason.
     Json(String),
     /// The file could not be read from here on, for this reason. No row follows.
@@ -47,6 +49,7 @@ impl fmt::Display for Fault {
                 "the header has {expected} cells and this row has {found}; \
                  put quotes around a cell that holds a separator or a line break"
             ),
+            Self::MisplacedHeader => write!(f, "the header has messages above it; move it to the first row"),
             Self::Json(reason) => write!(f, "{reason}; write each message as one JSON object"),
             Self::Io(reason) => write!(f, "the file cannot be read from here on: {reason}"),
         }

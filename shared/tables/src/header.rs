@@ -112,6 +112,7 @@ impl Header {
             |(index, name): (usize, &String)| is_kept(name) && self.columns.folded().get(index) != Some(name);
         let is_not_ticks =
             || folded.iter().any(|name| is_expected(name) || is_id(name)) || folded.iter().enumerate().any(has_moved);
-        known > 1 && has_only_names() && is_not_ticks() && (2 * known > filled(cells) || keeps_a_place())
+        let is_mostly_known = known > 1 && 2 * known > filled(cells);
+        (is_mostly_known || (keeps_a_place() && filled(cells) > 1)) && has_only_names() && is_not_ticks()
     }
 }

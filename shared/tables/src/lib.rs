@@ -44,7 +44,7 @@ pub use json::replace_lone_surrogates;
 pub use limits::{MAX_CELLS, MAX_ROW_BYTES};
 pub use lines::{read_to_string, read_to_string_as};
 #[cfg(feature = "messages")]
-pub use messages::{ComplaintTest, Message, MessageOptions, Messages, Problem, one_or_many};
+pub use messages::{Complaint, ComplaintTest, Message, MessageOptions, Messages, Problem, one_or_many};
 pub use options::{Format, Options};
 pub use row::{Row, is_rounded_number};
 pub use table::Table;

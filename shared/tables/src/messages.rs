@@ -17,7 +17,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use self::fields::{Chooser, Fields, Unclear};
-pub use self::free_text::ComplaintTest;
+pub use self::free_text::{Complaint, ComplaintTest};
 pub use self::message::{Message, Problem};
 pub use self::options::{MessageOptions, one_or_many};
 use self::survey::Survey;

@@ -88,6 +88,12 @@ impl<'r> Table<'r> {
         self.format
     }
 
+    /// Whether the last row was an item of a JSON array.
+    #[cfg(feature = "messages")]
+    pub(crate) fn is_in_list(&self) -> bool {
+        matches!(&self.source, RowSource::JsonDocument(document) if document.is_in_list())
+    }
+
     /// The columns that the next row is under, and the first header's line. Only a table with a header has them.
     pub fn header(&self) -> Option<(&Columns, u64)> {
         let header = match &self.source {

@@ -7,7 +7,7 @@ mod rows;
 
 use std::io::Read;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use self_cell::{MutBorrow, self_cell};
 
 use self::book::{Book, damaged};
@@ -47,6 +47,7 @@ impl Sheet {
             Some(wanted) => Top::read(named_sheet(&book, wanted)?, &mut book, options)?,
             None => only_table(&mut book, options, notes)?,
         };
+        ensure!(!top.is_header_misplaced, "in the sheet {:?}, {}", top.name, Fault::MisplacedHeader);
         let mut rows = OwnedRows::try_new(MutBorrow::new(book), |book| Rows::new(book.borrow_mut(), &top.name))?;
         let names = options.header.then(|| rows.with_dependent_mut(|_, rows| rows.nth(top.header))).flatten();
         let names = names.transpose().map_err(|error| anyhow!("in its header, {}", error.fault))?;
@@ -111,6 +112,7 @@ struct Top {
     name: String,
     /// The header's place among the rows that are not empty.
     header: usize,
+    is_header_misplaced: bool,
     content: Content,
 }
 
@@ -131,6 +133,8 @@ impl Top {
         let named = (0..lines.len()).find_map(|index| search::named_at(&lines, index, &options.expected));
         let start = named.unwrap_or_else(|| search::likeliest(&lines));
         let header = lines[..start].iter().filter(|cells| !cells.is_empty()).count();
+        let is_header_misplaced =
+            options.header && start > 0 && search::is_among_rows(&lines[start - 1], &lines[start], &options.expected);
         let is_cover = COVER_NAMES.contains(&fold(&name).as_str()) && rows.len() < DEPTH;
         let content = match named {
             _ if rows.is_empty() => Content::Nothing,
@@ -138,6 +142,6 @@ impl Top {
             None if is_cover && rows.iter().all(|row| search::is_caption(&row.cells)) => Content::Cover,
             _ => Content::Rows,
         };
-        Ok(Self { name, header, content })
+        Ok(Self { name, header, is_header_misplaced, content })
     }
 }

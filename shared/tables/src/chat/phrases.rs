@@ -46,7 +46,7 @@ pub(super) fn without_edit_note(text: &str) -> &str {
     EDIT_NOTES.iter().find_map(|note| text.strip_suffix(note)).map_or(text, str::trim_end)
 }
 
-/// Whether a message stands for a voice note, a picture or another file, with or without a caption.
+/// Whether a message stands for a file, with or without a caption, or for a missed call or a message that never came.
 #[cfg(feature = "messages")]
 pub(crate) fn has_attachment(text: &str) -> bool {
     #[rustfmt::skip]
@@ -57,7 +57,16 @@ pub(crate) fn has_attachment(text: &str) -> bool {
         "video omitido", "vídeo omitido", "video omitida", "voz omitido", "voz omitida", "sticker omitido",
         "gif omitido", "documento omitido", "contacto omitido", "contacto omitida", "visualización única",
     ];
+    #[rustfmt::skip]
+    const OPENINGS: &[&str] = &[
+        "missed voice call", "missed video call", "missed group", "waiting for this message",
+        "llamada de voz perdida", "llamada perdida", "videollamada perdida", "esperando este mensaje",
+        "esperando el mensaje",
+    ];
     let text = normalised(text);
+    if OPENINGS.iter().any(|opening| text.starts_with(opening)) {
+        return true;
+    }
     // Android leaves "null", or nothing, for what could be viewed only once.
     text.is_empty() || text == "null" || NOTES.iter().any(|note| text.contains(note))
 }

@@ -54,9 +54,17 @@ impl Moment {
 /// What stays the same in all the stamps of one phone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Style {
-    pub has_brackets: bool,
+    has_brackets: bool,
+    has_year: bool,
     has_comma: bool,
     has_twelve_hours: bool,
+}
+
+impl Style {
+    /// Whether one phone can have written both, if its settings changed in between.
+    pub fn is_akin_to(self, other: Self) -> bool {
+        (self.has_brackets, self.has_year) == (other.has_brackets, other.has_year)
+    }
 }
 
 impl<'a> Stamp<'a> {
@@ -73,8 +81,11 @@ impl<'a> Stamp<'a> {
         let parts: Vec<&str> =
             numbers.split(|c: char| c == ',' || c.is_whitespace()).filter(|p| !p.is_empty()).collect();
         let ([date, time], words) = (<[&str; 2]>::try_from(parts).ok()?, fold(words));
-        let read =
-            |date, time| Some((numbers_in(date, &['/', '.', '-'], 3..=3)?, numbers_in(time, &[':', '.'], 2..=3)?));
+        let has_brackets = line.starts_with('[');
+        // Messages that were copied, and not exported, are in brackets and have no year.
+        let without_year = |date| numbers_in(date, &['/'], 2..=2).filter(|_| has_brackets);
+        let read_date = |date| numbers_in(date, &['/', '.', '-'], 3..=3).or_else(|| without_year(date));
+        let read = |date, time| Some((read_date(date)?, numbers_in(time, &[':', '.'], 2..=3)?));
         let (date, time) = read(date, time).or_else(|| read(time, date))?;
         let hour = match words.as_str() {
             "" => time[0],
@@ -82,9 +93,9 @@ impl<'a> Stamp<'a> {
             words if AFTERNOON.contains(&words) => time[0] % 12 + 12,
             _ => return None,
         };
-        let has_brackets = line.starts_with('[');
-        let style = Style { has_brackets, has_comma: text.contains(','), has_twelve_hours: !words.is_empty() };
-        let moment = Moment::new([date[0], date[1], date[2]], hour * 60 + time[1]);
+        let (year, has_comma) = (date.get(2).copied(), text.contains(','));
+        let style = Style { has_brackets, has_year: year.is_some(), has_comma, has_twelve_hours: !words.is_empty() };
+        let moment = Moment::new([date[0], date[1], year.unwrap_or(0)], hour * 60 + time[1]);
         Some((Self { text, style, moment }, rest.trim_start()))
     }
 }

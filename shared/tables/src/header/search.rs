@@ -31,6 +31,14 @@ pub(crate) fn named_at(rows: &[Vec<String>], index: usize, expected: &[String]) 
     (known > 0 && !is_data && !is_title(cells, below, expected)).then_some(index)
 }
 
+/// Whether the row just above a header has an id and a message in their columns, as when a sheet was sorted whole.
+pub(crate) fn is_among_rows(above: &[String], header: &[String], expected: &[String]) -> bool {
+    let columns = Columns::new(header.iter().cloned());
+    let is_id = |cell: &String| cell.contains(|c: char| c.is_ascii_digit()) && !cell.trim().contains(' ');
+    columns.matching(ID_NAMES).any(|index| above.get(index).is_some_and(is_id))
+        && columns.matching(expected).any(|index| is_filled(above, index))
+}
+
 /// Whether a table has begun above `cells`.
 fn is_data(above: &[Vec<String>], cells: &[String]) -> bool {
     let could_precede = |row: &Vec<String>| !is_caption(row) && (filled(row) >= filled(cells) || has_number(cells));

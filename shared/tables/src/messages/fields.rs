@@ -18,7 +18,7 @@ const RECORD_ID_NAMES: &[&str] = &[
 /// These together show a table of results.
 const RESULT_COLUMNS: [&str; 2] = ["urgent_reasons", "spans"];
 
-const NO_HEADER: &str = "\nif it has no header, use --no-header --text-column NUMBER";
+const NO_HEADER: &str = "\nif its first row is a message and not a header, use --no-header --text-column NUMBER";
 
 /// Indices into a row's cells.
 #[derive(Debug)]
@@ -102,7 +102,9 @@ impl Chooser {
         };
         let mut text = Vec::new();
         for name in &self.options.text_column {
-            text.extend(named(columns, name, "--text-column")?.filter(|index| !text.contains(index)));
+            for index in named(columns, name, "--text-column")?.into_iter().chain(columns.spelt(name)) {
+                text.extend((!text.contains(&index)).then_some(index));
+            }
         }
         if text.is_empty() { Err(self.no_text(first, columns, survey)) } else { Ok(Fields { text, id }) }
     }
@@ -193,12 +195,16 @@ impl Chooser {
     fn no_text(&self, name: &str, columns: &Columns, survey: &Survey) -> Unclear {
         let likeliest = self.free_text(columns, survey).next().or_else(|| wordiest(columns, survey));
         let example = likeliest.map_or("--text-column COLUMN".into(), |index| arguments(&[index], columns));
+        // Naming a column of a table that has no header would lose its first message, so that advice comes last.
         let advice = self.further_advice(columns, survey);
-        Unclear::Missing(format!("{}\nname the one to screen with {example}{advice}", no_column(name, columns)))
+        let otherwise = if advice.is_empty() { "" } else { "otherwise " };
+        let missing = no_column(name, columns);
+        Unclear::Missing(format!("{missing}{advice}\n{otherwise}name the one to screen with {example}"))
     }
 
     fn further_advice(&self, columns: &Columns, survey: &Survey) -> String {
-        let is_prose = |name: &String| name.split_whitespace().count() > 2 && !name.ends_with('?');
+        let is_prose =
+            |name: &String| name.split_whitespace().count() > 2 && !name.contains('?') && !name.ends_with(')');
         let has_prose = columns.names().iter().any(is_prose) && columns.matching(TEXT_NAMES).next().is_none();
         match (survey.wrapper(), self.format) {
             (Some(wrapper), _) => format!("\n{}", wrapper.advice()),

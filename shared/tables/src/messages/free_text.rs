@@ -6,8 +6,17 @@ use std::sync::Arc;
 
 use crate::{TEXT_NAMES, fold};
 
-/// Whether a few words name a reaction or a danger sign. Nothing in their shape tells "Mareo" from "Marta".
-pub type ComplaintTest = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+/// What a few words complain of, if anything. Nothing in their shape tells "Mareo" from "Marta".
+pub type ComplaintTest = Arc<dyn Fn(&str) -> Option<Complaint> + Send + Sync>;
+
+/// What a [`ComplaintTest`] has found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Complaint {
+    /// The words name a reaction, as the name "Dolores" does too.
+    Reaction,
+    /// They tell of a danger sign.
+    DangerSign,
+}
 
 /// The nouns that a name is about: its last word in English, and its first in Spanish. All are folded.
 struct Nouns {
@@ -28,8 +37,8 @@ const FREE: Nouns = Nouns {
     ],
 };
 
-/// Only a long cell under such a name is. A Spanish noun is among the English ones if it can begin a question, as in
-/// "paciente refiere".
+/// Only a long cell or a danger sign under such a name is. A Spanish noun is among the English ones if it can begin a
+/// question, as in "paciente refiere".
 #[rustfmt::skip]
 const FACTS: Nouns = Nouns {
     english: &[
@@ -61,6 +70,13 @@ const CHOICES: Nouns = Nouns {
     ],
 };
 
+/// The name of such a thing is no mere fact. All are folded.
+#[rustfmt::skip]
+const HARM_NAMES: &[&str] = &[
+    "aename", "eventname", "reactionname", "effectname", "symptomname",
+    "nombreevento", "nombredelevento", "nombrereaccion", "nombredelareaccion", "nombredelefecto", "nombredelsintoma",
+];
+
 /// Answers that say nothing by themselves.
 #[rustfmt::skip]
 const TICKS: &[&str] = &[
@@ -87,8 +103,8 @@ const LONGEST_WORD: usize = 64;
 const MOST_CHOICES: usize = 50;
 const LEAST_USES: usize = 3;
 
-/// This many of a column's distinct cells are tested for complaints. One in so many must be one, since the name
-/// "Dolores" passes the test too.
+/// This many of a column's distinct cells are tested for complaints, beside its phrases. One danger sign is enough,
+/// but one in so many must name a reaction.
 const SAMPLE: usize = 200;
 const CELLS_PER_COMPLAINT: usize = 10;
 
@@ -111,6 +127,7 @@ impl Naming {
         // "Drug name" is a fact, but "reaction to drug" is not.
         match name {
             _ if is_free(name) || is_free(question) => Self::Free,
+            _ if HARM_NAMES.iter().any(|harm| fold(name).starts_with(harm)) => Self::Neutral,
             _ if FACTS.include(name, 2) => Self::Fact,
             _ if CHOICES.include(name, 2) => Self::Choice,
             _ => Self::Neutral,
@@ -171,9 +188,10 @@ impl Evidence {
         match self.naming {
             _ if self.has_long_prose => true,
             Naming::Free => self.most_words > 0,
-            Naming::Fact => false,
             Naming::Neutral if varies => true,
-            Naming::Neutral | Naming::Choice => is_complaint.is_some_and(|test| self.has_complaints(test)),
+            Naming::Fact | Naming::Neutral | Naming::Choice => {
+                is_complaint.is_some_and(|test| self.has_complaints(test))
+            }
         }
     }
 
@@ -184,8 +202,10 @@ impl Evidence {
 
     fn has_complaints(&self, is_complaint: &ComplaintTest) -> bool {
         *self.has_complaints.get_or_init(|| {
-            let complaints = self.sample.iter().filter(|words| is_complaint(words)).count();
-            complaints > 0 && complaints * CELLS_PER_COMPLAINT >= self.sample.len()
+            let later_phrases = self.phrases.keys().filter(|phrase| !self.sample.contains(*phrase));
+            let found: Vec<_> = self.sample.iter().chain(later_phrases).filter_map(|cell| is_complaint(cell)).collect();
+            let has_many = !found.is_empty() && found.len() * CELLS_PER_COMPLAINT >= self.sample.len();
+            found.contains(&Complaint::DangerSign) || (has_many && self.naming != Naming::Fact)
         })
     }
 }

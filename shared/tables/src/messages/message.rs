@@ -35,7 +35,7 @@ pub enum Problem {
         /// Other texts that the row may stand for, to search for danger signs.
         readings: Vec<String>,
     },
-    /// It stands for a voice note, a picture or another file.
+    /// It stands for a voice note, a picture or another file, a missed call, or a message that never came.
     Attachment,
 }
 

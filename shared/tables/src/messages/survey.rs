@@ -34,6 +34,8 @@ pub(super) struct Survey {
     /// Each distinct header, or set of keys.
     pub headers: Vec<Columns>,
     wrapper: Option<Wrapper>,
+    /// Whether the rows are the items of a JSON array, so that even a single one is a record.
+    is_list: bool,
     /// Each column that has a name or a cell, in the file's order.
     columns: Vec<Column>,
     places: HashMap<String, usize>,
@@ -45,6 +47,7 @@ impl Survey {
         let has_columns = table.format() != Format::Text;
         while let Some(row) = table.next() {
             survey.rows += 1;
+            survey.is_list |= table.is_in_list();
             if has_columns {
                 survey.add_read(&row);
             }
@@ -88,7 +91,7 @@ impl Survey {
 
     /// How the messages are wrapped, if the only row seems to hold them all.
     pub fn wrapper(&self) -> Option<&Wrapper> {
-        self.wrapper.as_ref().filter(|_| self.rows == 1)
+        self.wrapper.as_ref().filter(|_| self.rows == 1 && !self.is_list)
     }
 
     fn add_bare_header(&mut self, table: &Table<'_>) {

@@ -57,6 +57,7 @@ fn a_dated_line_that_a_person_typed_or_pasted_stays_in_their_message() {
         "30/1/26, 21:00 - Fiebre: 39",
         "9/2/26, 10:00 - Cita: traer análisis",
         "[7/2/26, 20:02] Ana: tos",
+        "[7/2, 20:02] Ana: tos",
     ] {
         let chat = format!("7/2/26, 20:02 - Ana: so far\n{line}\nand more\n7/2/26, 20:09 - Ana: thanks\n");
         assert_eq!(rows(&chat), [&format!("7/2/26, 20:02|Ana|so far\n{line}\nand more"), "7/2/26, 20:09|Ana|thanks"]);
@@ -116,5 +117,19 @@ fn a_voice_note_or_a_picture_is_marked_and_keeps_its_caption() {
 fn a_sentence_with_a_notices_verb_is_a_message() {
     for text in ["the nurse removed the patch and he fainted", "La doctora añadió otra pastilla y no despierta"] {
         assert_eq!(rows(&format!("[2/7/26, 8:00:01] Ana: \u{200e}{text}")).len(), 1);
+    }
+}
+
+#[test]
+fn copied_messages_have_no_year() {
+    let copied = "[7/2, 20:02] Ana: ya no\ncome\n[7/2, 20:05] Luis: tos";
+    assert_eq!(rows(copied), ["7/2, 20:02|Ana|ya no\ncome", "7/2, 20:05|Luis|tos"]);
+}
+
+#[test]
+fn a_missed_call_or_a_message_that_never_came_is_for_a_person() {
+    for words in ["Missed voice call", "Videollamada perdida", "Waiting for this message. This may take a while."] {
+        let messages = crate::messages::all("a.txt", format!("7/2/26, 20:02 - Ana: {words}"), &[]);
+        assert_eq!(messages[0].problem, Some(tables::Problem::Attachment), "{words}");
     }
 }

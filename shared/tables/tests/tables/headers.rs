@@ -88,3 +88,19 @@ fn a_row_whose_cells_are_also_names_of_columns_is_not_a_header() {
 fn a_second_header_is_noticed_even_without_the_messages_column() {
     assert_eq!(read("id,text,who/1,tos,Ana/id,who,queja/2,Luis,sed", None), ("id,who,queja".into(), 2));
 }
+
+#[test]
+fn a_second_header_may_have_only_new_names_if_one_is_an_ids() {
+    let sheet = "id,text,who/1,tos,Ana/folio,sede,queja/2,Sur,sed";
+    assert_eq!(read(sheet, None), ("folio,sede,queja".into(), 2));
+}
+
+#[test]
+fn a_header_that_was_sorted_in_among_its_rows_is_refused() {
+    let rows = [["A1", "tos"], ["id", "texto"], ["Z3", "sed"]];
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write_row_matrix(0, 0, rows).unwrap();
+    for file in [rows.map(|row| row.join(",")).join("\n").into_bytes(), workbook.save_to_buffer().unwrap()] {
+        assert!(crate::refusal("a.csv", file).ends_with("move it to the first row"));
+    }
+}

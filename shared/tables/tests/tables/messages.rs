@@ -2,7 +2,7 @@ use std::io::{Cursor, Write};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use tables::{Message, MessageOptions, Messages, Problem};
+use tables::{Complaint, Message, MessageOptions, Messages, Problem};
 use tempfile::NamedTempFile;
 
 /// A file's messages, and the file, which must outlast them.
@@ -30,7 +30,11 @@ pub fn from_file(name: &str, content: impl AsRef<[u8]>, text_columns: &[&str]) -
     file.write_all(content.as_ref()).unwrap();
     let options =
         MessageOptions { text_column: text_columns.iter().map(|&name| name.into()).collect(), ..Default::default() };
-    let is_complaint = Arc::new(|words: &str| ["mareo", "dolores", "mild headache"].contains(&&*words.to_lowercase()));
+    let is_complaint = Arc::new(|words: &str| match &*words.to_lowercase() {
+        "mareo" | "dolores" | "mild headache" => Some(Complaint::Reaction),
+        "ictericia" | "she had fit" => Some(Complaint::DangerSign),
+        _ => None,
+    });
     Ok(Opened { messages: Messages::open(file.path(), None, &options, Some(is_complaint))?, _file: file })
 }
 
@@ -83,6 +87,34 @@ fn short_answers_and_capitals_are_free_text_under_a_neutral_name() {
         let rows: String = cells.iter().map(|cell| format!("gracias,{cell}\n")).collect();
         assert!(question("a.csv", format!("comentario,Q2\n{rows}"), &[]).ends_with("--text-column Q2"), "{cells:?}");
     }
+}
+
+#[test]
+fn a_danger_sign_is_free_text_under_any_name_and_a_reaction_under_that_of_a_harm() {
+    let names: String = ('a'..='z').flat_map(|a| ('a'..='z').map(move |b| format!("tos,A{a}{b}\n"))).collect();
+    for (name, rows) in [
+        ("Diagnóstico", "tos,Ictericia\n".into()),
+        ("name", format!("{names},she had a fit\n")),
+        ("ae_name", "tos,Mareo\n".into()),
+        ("Nombre del evento adverso", "tos,Mareo\n".into()),
+    ] {
+        assert!(question("a.csv", format!("text,{name}\n{rows}"), &[]).contains("more than one column"), "{name}");
+    }
+    assert_eq!(texts("a.csv", "text,nombre\ntos,Dolores\n", &[]), ["tos"]);
+}
+
+#[test]
+fn a_repeated_name_stands_for_all_its_columns_and_a_number_for_one() {
+    let file = "id,Notas,fecha,Notas\n7,tos,ayer,sed\n";
+    assert_eq!(texts("a.csv", file, &["Notas"]), ["tos.\nsed"]);
+    assert_eq!(texts("a.csv", file, &["2"]), ["tos"]);
+    assert!(question("a.csv", file, &["5"]).contains("no column named \"5\""));
+}
+
+#[test]
+fn a_first_row_that_may_be_a_message_is_mentioned_before_the_advice_that_would_lose_it() {
+    let asked = question("a.csv", "se cayó de la cama\ntiene mucha sed\n", &[]);
+    assert!(asked.find("--no-header").unwrap() < asked.find("--text-column '").unwrap(), "{asked}");
 }
 
 #[test]

@@ -39,3 +39,8 @@ fn text_is_noticed_at_any_depth() {
     let deep = format!("{}\"she had a fit today\"{}", "[".repeat(500), "]".repeat(500));
     assert!(question("a.json", format!(r#"[{{"text":"tos","more":{deep}}}]"#), &[]).contains("--text-column more"));
 }
+
+#[test]
+fn a_list_of_one_record_is_not_taken_for_an_object_around_the_messages() {
+    assert_eq!(texts("a.json", r#"[{"comentario":"tos","files":[{"name":"a.jpg"}]}]"#, &[]), ["tos"]);
+}
