@@ -42,7 +42,7 @@ def pairs(tamiz: Path, vaers: Path, reports: int) -> Iterator[tuple[Span, Span]]
 def export_line(seq: int, spans: tuple[Span, Span]) -> str:
     predicted = {"flags": {"ade": {"score": 1, "flagged": True}}, "spans": spans, "model": "check"}
     record = {"id": str(uuid.uuid4()), "seq": seq, "text": "", "site": "VAERS", "channel": "api", "state": "new"}
-    empty = {"labels": {}, "spans": {}, "answers": {}, "history": []}
+    empty: dict[str, object] = {"labels": {}, "spans": {}, "answers": {}, "history": []}
     time = {"time": "2027-01-01T00:00:00Z", "time_doubtful": False}
     return json.dumps({**record, **empty, **time, "predicted": predicted}) + "\n"
 

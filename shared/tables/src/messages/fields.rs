@@ -203,9 +203,10 @@ impl Chooser {
     }
 
     fn further_advice(&self, columns: &Columns, survey: &Survey) -> String {
-        let is_prose =
-            |name: &String| name.split_whitespace().count() > 2 && !name.contains('?') && !name.ends_with(')');
-        let has_prose = columns.names().iter().any(is_prose) && columns.matching(TEXT_NAMES).next().is_none();
+        let names = columns.names();
+        let is_prose = |name: &String| name.split_whitespace().count() > 2 && !name.ends_with(['?', ')']);
+        let is_form = names.iter().filter(|name| name.contains('?')).count() > 1;
+        let has_prose = names.iter().any(is_prose) && !is_form && columns.matching(TEXT_NAMES).next().is_none();
         match (survey.wrapper(), self.format) {
             (Some(wrapper), _) => format!("\n{}", wrapper.advice()),
             (None, Format::Workbook) if has_prose => NO_HEADER.into(),

@@ -15,7 +15,7 @@ const MOST_HEADERS: usize = 100;
 pub(super) enum Wrapper {
     /// This key has a list of objects.
     List(String),
-    /// Each key has a column of a data frame, which is how pandas writes one unless it is told otherwise.
+    /// A data frame as pandas writes it by columns, which is its default, or with its rows apart from their names.
     DataFrame,
 }
 
@@ -139,7 +139,9 @@ impl Wrapper {
     fn of(key: &str, json: &str) -> Option<Self> {
         let is_numbered = json.strip_prefix('{').is_some_and(|members| members.trim_start().starts_with("\"0\""));
         let has_list = json.split('[').skip(1).any(|list| list.trim_start().starts_with('{'));
-        if is_numbered { Some(Self::DataFrame) } else { has_list.then(|| Self::List(key.into())) }
+        let has_bare_rows =
+            key == "data" && json.strip_prefix('[').is_some_and(|rows| rows.trim_start().starts_with('['));
+        if is_numbered || has_bare_rows { Some(Self::DataFrame) } else { has_list.then(|| Self::List(key.into())) }
     }
 
     pub fn advice(&self) -> String {

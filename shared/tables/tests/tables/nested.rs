@@ -30,8 +30,9 @@ fn nested_names_and_tags_are_not_free_text() {
 }
 
 #[test]
-fn a_data_frame_that_was_written_by_columns_gets_advice() {
+fn a_data_frame_that_was_not_written_by_records_gets_advice() {
     assert!(question("a.json", r#"{"id":{"0":1,"1":2},"text":{"0":"tos","1":"sed"}}"#, &[]).contains("orient="));
+    assert!(question("a.json", r#"{"columns":["text"],"data":[["tos"],["sed"]]}"#, &[]).contains("orient="));
 }
 
 #[test]
