@@ -70,7 +70,8 @@ export function recordView(opened, { isManager, close, erased, saved, showSender
     review.saveAndNext();
   };
 
-  const review = reviewForm(record, { ...options, changed });
+  const next = (remark) => thread.remind() || options.next(remark);
+  const review = reviewForm(record, { ...options, changed, next });
   const thread = threadView(record, options.member, saved);
   const title = h("div.title", {}, h("h2", { tabindex: -1 }, t("message", record.seq)), badgeRow, button(".plain.close", t("close"), close));
   draw();

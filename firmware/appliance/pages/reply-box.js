@@ -22,7 +22,7 @@ const isSent = (draft, { turns }) => turns.some(({ reply }) => reply?.id.replace
 /** `show(thread)` takes in the thread as it now is. `sent(thread)` is called once the device has taken a reply. */
 export function replyBox(seq, member, sent) {
   const [path, key] = [`/v1/threads/${seq}`, JSON.stringify([member, seq])];
-  let [thread, parts] = [null, 0];
+  let [thread, parts, reminded] = [null, 0, null];
   const typed = () => ({ ...drafts.get(key), to: thread.to });
 
   const keepOnDevice = whenChanged(async () => {
@@ -63,6 +63,14 @@ export function replyBox(seq, member, sent) {
       outcome.scrollIntoView({ block: "nearest" });
     }
   }
+  /** Points out a reply that is typed and not sent, once for each wording. Returns whether it did. */
+  function remind() {
+    if (!text.isConnected || !text.value.trim() || reminded === text.value) return false;
+    reminded = text.value;
+    update(outcome, t("replyStillUnsent"));
+    outcome.scrollIntoView({ block: "center" });
+    return true;
+  }
 
   // Ctrl+Enter would otherwise save the record and leave it.
   const onkeydown = (event) => event.stopPropagation();
@@ -70,5 +78,5 @@ export function replyBox(seq, member, sent) {
   const [label, length] = [h("span"), h("span.quiet.length")];
   const outcome = h("p.outcome", { role: "status", "data-tone": "refused" });
   const actions = h("div.actions", {}, h("button.primary", {}, t("sendReply")), length);
-  return { element: form(".reply", send, h("label.field", {}, label, text), actions, outcome), show };
+  return { element: form(".reply", send, h("label.field", {}, label, text), actions, outcome), show, remind };
 }

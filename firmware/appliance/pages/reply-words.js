@@ -10,6 +10,10 @@ export const REPLY_WORDS = {
   sendReply: ["Send SMS", "Enviar SMS"],
   replyParts: ["Takes {0} SMS. Left today: {1}.", "Ocupa {0} SMS. Quedan hoy: {1}."],
   replyNotSent: ["Not sent. {0}", "No se ha enviado. {0}"],
+  replyStillUnsent: [
+    "This SMS has not been sent. Send it, or go on again to leave it for later.",
+    "Este SMS no se ha enviado. Envíelo, o continúe de nuevo para dejarlo para más tarde.",
+  ],
   replyMayBeSent: [
     "{0} Sending it again will not send it twice.",
     "{0} Aunque lo envíe de nuevo, no saldrá dos veces.",

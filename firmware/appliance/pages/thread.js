@@ -71,5 +71,5 @@ export function threadView(opened, member, changed) {
   }
 
   refresh(opened);
-  return { lead, element, refresh };
+  return { lead, element, refresh, remind: box.remind };
 }

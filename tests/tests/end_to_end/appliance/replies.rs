@@ -269,6 +269,8 @@ fn on_the_touch_screen_a_reply_outlasts_a_reload_and_a_failure_and_the_thread_fo
     browser.until("document.querySelector('.history').innerText.includes('Enviado')");
     assert_eq!(browser.run("return document.querySelector('[name=reply]').value"), "Gracias");
     assert!(!browser.text().contains("Ha cambiado"));
+    browser.click("button.next");
+    browser.shows("Este SMS no se ha enviado");
     browser.click(".close");
     browser.shows("Respuesta a nuestro SMS");
 }
