@@ -94,8 +94,7 @@ impl<'r> Delimited<'r> {
         let mut row = Row::new(line, self.header.columns.clone(), cells);
         if !is_split || misfit.is_some() {
             // The first cell is in its place unless the row is the rest of the one above. So only an id is kept.
-            let is_id = |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.trim().contains(' ');
-            row.cells.truncate(usize::from(fault != Some(Fault::Encoding) && is_id(row.cell(0))));
+            row.cells.truncate(usize::from(fault != Some(Fault::Encoding) && search::could_be_id(row.cell(0))));
         }
         match fault.or(misfit) {
             Some(fault) => Err(RowError::new(row, fault, self.lines.bytes(0..lines))),

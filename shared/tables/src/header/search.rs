@@ -34,8 +34,7 @@ pub(crate) fn named_at(rows: &[Vec<String>], index: usize, expected: &[String]) 
 /// Whether the row just above a header has an id and a message in their columns, as when a sheet was sorted whole.
 pub(crate) fn is_among_rows(above: &[String], header: &[String], expected: &[String]) -> bool {
     let columns = Columns::new(header.iter().cloned());
-    let is_id = |cell: &String| cell.contains(|c: char| c.is_ascii_digit()) && !cell.trim().contains(' ');
-    columns.matching(ID_NAMES).any(|index| above.get(index).is_some_and(is_id))
+    columns.matching(ID_NAMES).any(|index| above.get(index).is_some_and(|cell| could_be_id(cell)))
         && columns.matching(expected).any(|index| is_filled(above, index))
 }
 
@@ -110,6 +109,10 @@ pub(crate) fn is_labelled(cells: &[String]) -> bool {
 
 pub(super) fn could_be_name(cell: &str) -> bool {
     cell.split_whitespace().count() <= MOST_NAME_WORDS && !cell.starts_with(char::is_numeric)
+}
+
+pub(crate) fn could_be_id(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit()) && !cell.trim().contains(' ')
 }
 
 fn are_names(cells: &[String]) -> bool {

@@ -195,7 +195,7 @@ impl Chooser {
     fn no_text(&self, name: &str, columns: &Columns, survey: &Survey) -> Unclear {
         let likeliest = self.free_text(columns, survey).next().or_else(|| wordiest(columns, survey));
         let example = likeliest.map_or("--text-column COLUMN".into(), |index| arguments(&[index], columns));
-        // Naming a column of a table that has no header would lose its first message, so that advice comes last.
+        // The example comes last: in a table that has no header, it would lose the first message.
         let advice = self.further_advice(columns, survey);
         let otherwise = if advice.is_empty() { "" } else { "otherwise " };
         let missing = no_column(name, columns);
