@@ -14,6 +14,9 @@ export function setToken(value) {
 /** Options for a request that should be quick. If it hangs, it ends as `offline`. */
 export const timeLimit = () => ({ signal: AbortSignal.any([session.signal, AbortSignal.timeout(TIME_LIMIT_MS)]) });
 
+/** Whether a refusal means that the session is over, which is for the whole page to handle. */
+export const endsSession = ({ code }) => code === "signed-out" || code === "abandoned";
+
 const noAnswer = ({ signal }) => ({ code: signal.aborted ? "abandoned" : "offline" });
 
 /** A whole number that is too long for JavaScript, such as a client's id, stays as it was written. */

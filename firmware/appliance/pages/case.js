@@ -1,6 +1,6 @@
 // One case. Like a record, it shows the stored form with the member's draft laid over it.
 
-import { call, timeLimit } from "./api.js";
+import { call, endsSession, timeLimit } from "./api.js";
 import { fieldName } from "./case-fields.js";
 import { caseForm } from "./case-form.js";
 import { caseBadges } from "./case-labels.js";
@@ -13,6 +13,7 @@ import { historyOf, summary } from "./history.js";
 import { confirmFirst, explain, tell, when } from "./labels.js";
 import { preview } from "./marks.js";
 import { whenChanged } from "./refresh.js";
+import { saveStatus } from "./save-bar.js";
 import { t } from "./staff-words.js";
 
 const isSame = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
@@ -23,7 +24,7 @@ const differing = (fields, others) => Object.fromEntries(Object.entries(fields).
 export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq) {
   const path = `/v1/cases/${seq}`;
   const [standing, messages, tools, history] = [h("div.badges"), h("div.list"), h("div.actions"), h("div")];
-  const [outcome, sheet] = [h("p.outcome", { role: "status" }), h("div.sheet", { "aria-hidden": true })];
+  const sheet = h("div.sheet", { "aria-hidden": true });
   const e2bFaults = h("div");
   const about = h("div");
   let [stored, isSaving] = [null, false];
@@ -38,12 +39,10 @@ export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq)
     keep(isSaving ? changed : differing(changed, stored.case));
     sayProgress();
   }
-  function say(words, tone = "") {
-    update(outcome, words || null);
-    outcome.dataset.tone = tone;
-    discard.hidden = !draftOf(seq);
-  }
-  const sayProgress = (otherwise = "") => (draftOf(seq) ? say(t("notSaved"), "pending") : say(otherwise));
+  const { outcome, discard, say, sayProgress } = saveStatus(seq, () => {
+    fields.draw();
+    drawMessages();
+  });
   const fields = caseForm(() => ({ ...stored.case, ...unsaved() }), change);
 
   function drawMessages() {
@@ -80,7 +79,7 @@ export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq)
   }
 
   async function showRefusal(refusal, revision) {
-    if (["signed-out", "abandoned"].includes(refusal.code)) throw refusal;
+    if (endsSession(refusal)) throw refusal;
     if (refusal.field) {
       fields.focus(refusal.field);
       return say(t(refusal.field === "patient.age" ? "wrongAge" : "wrongDate", fieldName(refusal.field)), "refused");
@@ -118,14 +117,7 @@ export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq)
     const erase = () => call("DELETE", `${path}?revision=${stored.revision}`, undefined, timeLimit()).then(leave);
     confirmFirst(t("eraseCaseTitle"), `${t("eraseCaseText")} ${t("eraseText")}`, t("eraseForGood"), erase);
   }
-  function discardDraft() {
-    setDraft(seq, null);
-    fields.draw();
-    drawMessages();
-    say("");
-  }
 
-  const discard = button(".plain.discard", t("discard"), () => confirmFirst(t("discardTitle"), t("discardText"), t("discard"), discardDraft));
   const bar = h("div.save-bar", {}, h("div.actions", {}, h("button.primary", {}, t("save")), discard), outcome);
   const title = h("div.title", {}, h("h1", {}, t("case", seq)), standing, button(".plain.close", t("allCases"), () => goTo({ view: "cases" })));
   const body = h("div.case-body");

@@ -1,6 +1,6 @@
 // Takes the sites' exports in, one after another.
 
-import { call } from "./api.js";
+import { call, endsSession } from "./api.js";
 import { sentCaseErased } from "./case-labels.js";
 import { field, fill, form, h } from "./dom.js";
 import { touch } from "./idle.js";
@@ -32,7 +32,7 @@ export function importCard(refresh) {
       try {
         say(file.name, "", describe(await call("POST", "/v1/import", file, { headers: identity ? { "tamiz-identity": identity } : {} })));
       } catch (refusal) {
-        if (["signed-out", "abandoned"].includes(refusal.code)) throw refusal;
+        if (endsSession(refusal)) throw refusal;
         say(file.name, "refused", refusal.code === "too-large" ? t("importTooLarge") : explain(refusal), technicalDetail(refusal.error));
       }
       touch();

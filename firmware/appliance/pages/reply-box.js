@@ -2,7 +2,7 @@
 //
 // The device keeps a copy of what is typed, which outlasts this page. This page's outlasts a restart of the device.
 
-import { call, timeLimit } from "./api.js";
+import { call, endsSession, timeLimit } from "./api.js";
 import { PRIVATE, form, h, update } from "./dom.js";
 import { explain } from "./labels.js";
 import { whenChanged } from "./refresh.js";
@@ -58,7 +58,7 @@ export function replyBox(seq, member, sent) {
     try {
       sent(await call("POST", path, typed(), timeLimit()));
     } catch (refusal) {
-      if (["signed-out", "abandoned"].includes(refusal.code)) throw refusal;
+      if (endsSession(refusal)) throw refusal;
       update(outcome, t(refusal.code === "offline" ? "replyMayBeSent" : "replyNotSent", explain(refusal)));
       outcome.scrollIntoView({ block: "nearest" });
     }

@@ -1,14 +1,15 @@
 // The form that changes a record. It shows the record with the member's draft laid over it, so nothing that happens
 // to the record can undo their work.
 
-import { call, timeLimit } from "./api.js";
+import { call, endsSession, timeLimit } from "./api.js";
 import { codesEditor } from "./codes.js";
-import { PRIVATE, button, field, form, h, update } from "./dom.js";
+import { PRIVATE, field, form, h } from "./dom.js";
 import { draftOf, setDraft } from "./drafts.js";
 import { changesSince, isEmpty, remainder, storedFields, without } from "./edits.js";
 import { summary } from "./history.js";
-import { STATES, confirmFirst, explain, tell } from "./labels.js";
+import { STATES, explain, tell } from "./labels.js";
 import { editor } from "./marks.js";
+import { saveStatus } from "./save-bar.js";
 import { t } from "./staff-words.js";
 
 const RAISES = ["urgent", "serious"];
@@ -45,12 +46,10 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
     setDraft(seq, without(edited, isSaving ? { note: "" } : storedFields(record)));
     sayProgress();
   }
-  function say(words, tone = "") {
-    update(outcome, words || null);
-    outcome.dataset.tone = tone;
-    discard.hidden = !draftOf(seq);
-  }
-  const sayProgress = (otherwise = "") => (draftOf(seq) ? say(t("notSaved"), "pending") : say(otherwise));
+  const { outcome, discard, say, sayProgress } = saveStatus(seq, () => {
+    draw();
+    note.focus({ preventScroll: true });
+  });
 
   function draw() {
     const fields = { ...storedFields(record), ...draft() };
@@ -105,7 +104,7 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
     say(t("conflict", summary(unseen)), "refused");
   }
   function showRefusal(refusal) {
-    if (["signed-out", "abandoned"].includes(refusal.code)) throw refusal;
+    if (endsSession(refusal)) throw refusal;
     if (element.isConnected) say(t("notSavedBecause", explain(refusal)), "refused");
     else tell(t("otherNotSaved", seq, explain(refusal)));
   }
@@ -121,12 +120,6 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
     const isDone = await send(edit).catch(showRefusal).finally(() => (isSaving = false));
     if (isDone && then === "next") await next(t("otherSaved", seq));
   }
-  function discardDraft() {
-    setDraft(seq, null);
-    draw();
-    say("");
-    note.focus({ preventScroll: true });
-  }
 
   const radio = (name) => (value) =>
     h("label", {}, h("input", { type: "radio", name, value, onchange: () => change({ [name]: value }) }), t(`${name}:${value}`));
@@ -141,8 +134,6 @@ export function reviewForm(opened, { member, labels, remark, changed, next }) {
     draw();
   });
   const note = h("textarea", { ...PRIVATE, name: "note", rows: 2, dir: "auto", oninput: () => change({ note: note.value.toWellFormed() }) });
-  const outcome = h("p.outcome", { role: "status" });
-  const discard = button(".plain.discard", t("discard"), () => confirmFirst(t("discardTitle"), t("discardText"), t("discard"), discardDraft));
   const saveAndNext = h("button.next", { name: "then", value: "next", title: t("nextKeys"), "aria-keyshortcuts": "Control+Enter" }, t("saveAndNext"));
   const element = form(".review", save, [
     marks.element,

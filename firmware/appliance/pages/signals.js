@@ -2,14 +2,12 @@
 
 import { call } from "./api.js";
 import { bars, sum } from "./chart.js";
-import { PRIVATE, button, form, h, update } from "./dom.js";
+import { button, h, update } from "./dom.js";
+import { listFilters } from "./filters.js";
 import { showMore } from "./labels.js";
 import { language } from "./language.js";
-import { readAll, whenChanged } from "./refresh.js";
-import { siteChooser } from "./sites.js";
+import { readAll } from "./refresh.js";
 import { t } from "./staff-words.js";
-
-const PAGE = 25;
 
 const number = (value, digits) => value.toLocaleString(language(), { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
@@ -18,7 +16,6 @@ const tallied = (tallies) => tallies.map(([name, count]) => `${name} (${count})`
 /** `place` holds the `site`, `q` and `limit`, and the key of the row that is `open`. */
 export function signalsView({ overview, goToMessages }, place) {
   const [results, progress] = [h("div.results"), h("p.quiet", { role: "status" })];
-  const filter = () => ({ q: place.q ?? "", limit: place.limit ?? PAGE, lang: language(), ...(place.site && { site: place.site }) });
   let found = null;
 
   /** A row whose heading opens its course over the weeks, its sites and the way to its messages. */
@@ -60,7 +57,7 @@ export function signalsView({ overview, goToMessages }, place) {
   function card(name, columns, texts, body, shown, total) {
     const head = columns.map((words, index) => h(index < texts ? "th" : "th.number", { scope: "col" }, words));
     const table = h("table.rows", { "aria-label": t(name) }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
-    return h(`section.card.${name}`, {}, h("h2", {}, t(name)), table, showMore(shown, total, () => refilter({ limit: shown + PAGE }), name));
+    return h(`section.card.${name}`, {}, h("h2", {}, t(name)), table, showMore(shown, total, () => filters.showPast(shown), name));
   }
   function draw() {
     const { people, signals, pairs, marked, together, clusters, lots } = found;
@@ -74,17 +71,10 @@ export function signalsView({ overview, goToMessages }, place) {
     ]);
   }
 
-  const load = whenChanged(async () => {
+  const filters = listFilters(overview, place, t("searchPairs"), async (query) => {
     await readAll(progress);
-    found = await call("GET", `/v1/signals?${new URLSearchParams(filter())}`);
+    found = await call("GET", `/v1/signals?${query}`);
     draw();
   });
-  const refresh = () => load(JSON.stringify([overview().stamp, overview().now.time.slice(0, 13), filter()]));
-  function refilter(change) {
-    Object.assign(place, change);
-    return refresh();
-  }
-  const search = h("input", { ...PRIVATE, type: "search", name: "q", value: place.q ?? "", placeholder: t("searchPairs"), "aria-label": t("searchPairs") });
-  const filters = h("div.filters", {}, form(".search", refilter, search), siteChooser(place.site, (site) => refilter({ site })));
-  return { element: h("div.page.signals", {}, h("h1", {}, t("signals")), h("p.warning", {}, t("signalCaution")), filters, progress, results), refresh };
+  return { element: h("div.page.signals", {}, h("h1", {}, t("signals")), h("p.warning", {}, t("signalCaution")), filters.element, progress, results), refresh: filters.refresh };
 }

@@ -25,19 +25,27 @@ pub fn words(text: &str) -> Vec<String> {
 pub fn bare_numbers(folded: &str) -> String {
     /// With fewer digits, a number is no telephone's, and its zeros count.
     const FEWEST_DIGITS: usize = 7;
-    let is_in_number = |character: char| character.is_ascii_digit() || " +-‐‑–.()/".contains(character);
 
     let (mut bare, mut rest) = (String::new(), folded);
     while let Some(start) = rest.find(|character: char| character.is_ascii_digit()) {
         let (before, after) = rest.split_at(start);
         let run = after.split(|character| !is_in_number(character)).next().unwrap_or_default();
         let number = run.trim_end_matches(|character: char| !character.is_ascii_digit());
-        let digits: String = number.replace("(0)", "").matches(|character: char| character.is_ascii_digit()).collect();
+        let digits = digits(&number.replace("(0)", ""));
         bare.push_str(before.trim_end_matches(['+', '(']));
         bare.push_str(if digits.len() < FEWEST_DIGITS { &digits } else { digits.trim_start_matches('0') });
         rest = &after[number.len()..];
     }
     bare + rest
+}
+
+/// Whether a character can stand in a written telephone number.
+pub fn is_in_number(character: char) -> bool {
+    character.is_ascii_digit() || " +-‐‑–.()/".contains(character)
+}
+
+pub fn digits(text: &str) -> String {
+    text.matches(|character: char| character.is_ascii_digit()).collect()
 }
 
 /// Whether a run of numbers begins as 2027-03-15 or 15/3/2027 does.

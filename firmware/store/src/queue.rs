@@ -7,6 +7,7 @@ use rusqlite::{OptionalExtension, Params};
 use serde::{Deserialize, Serialize};
 
 use crate::columns::StateColumn;
+use crate::salvage;
 use crate::store::Store;
 use schema::{Record, Seq, State, Time};
 
@@ -63,7 +64,7 @@ impl Store {
 
     /// Whether a record is stored.
     pub fn has(&self, seq: Seq) -> Result<bool> {
-        Ok(!self.numbers("SELECT seq FROM messages WHERE seq = ?", [seq])?.is_empty())
+        self.with(|connection| salvage::is_stored(connection, seq))
     }
 
     /// How many records each state has.

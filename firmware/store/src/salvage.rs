@@ -15,7 +15,7 @@ pub use self::remains::{Fate, Remains, Salvaged};
 use crate::damaged::{self, Draft, Facts};
 use crate::entries::{self, HEAD};
 use crate::layout::{DATABASE, LOG, LOG_INDEX, TALLY};
-use crate::{files, space};
+use crate::{erasure, files, space};
 use schema::Seq;
 
 /// It stands in an incident's folder until all its records are copied.
@@ -131,7 +131,7 @@ fn copy_erasures(remains: &Remains, connection: &mut Connection) -> Result<()> {
         .query_map([], |row| row.get(0))?
         .collect::<Result<_, _>>()?;
     for sealed in remains.erasures().filter(|sealed| !known.contains(*sealed)) {
-        transaction.execute("INSERT INTO erasures (sealed) VALUES (?)", [sealed])?;
+        erasure::note(&transaction, sealed)?;
     }
     Ok(transaction.commit()?)
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use schema::Case;
 
-use crate::folding::is_date;
+use crate::folding::{digits, is_date, is_in_number};
 
 const WITHHELD: &str = "[contact withheld]";
 
@@ -31,9 +31,8 @@ fn withhold(text: &str, contact: &str, lots: &[&str]) -> String {
     let is_address = |run: &str| run.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
 
     let text = withhold_runs(text, |character| character.is_alphanumeric() || "@._+-".contains(character), is_address);
-    let in_number = |character: char| character.is_ascii_digit() || " +-‐‑–.()/".contains(character);
     // A number does not run on into the next sentence.
-    text.split_inclusive(". ").map(|sentence| withhold_runs(sentence, in_number, is_telephone)).collect()
+    text.split_inclusive(". ").map(|sentence| withhold_runs(sentence, is_in_number, is_telephone)).collect()
 }
 
 /// Replaces those runs of characters that are contacts, and keeps the punctuation around them.
@@ -44,10 +43,6 @@ fn withhold_runs(text: &str, in_run: impl Fn(char) -> bool, is_contact: impl Fn(
         if is_contact(run) { piece.replacen(run, WITHHELD, 1) } else { piece.into() }
     };
     text.split_inclusive(|character| !in_run(character)).map(withhold).collect()
-}
-
-fn digits(text: &str) -> String {
-    text.matches(|character: char| character.is_ascii_digit()).collect()
 }
 
 #[cfg(test)]

@@ -104,8 +104,7 @@ pub async fn keep_draft(
 ) -> Result<StatusCode, Error> {
     let draft = body.check_draft()?;
     let kept = server.staff.run(move |appliance| {
-        // An erased record takes no draft.
-        appliance.store.record(&staff.unlocked.key, seq)?;
+        ensure!(appliance.store.has(seq)?, Refusal::Gone);
         appliance.sessions.drafts.keep(&staff.unlocked.public_key, seq, &staff.name, &draft)
     });
     kept.await.map(|()| StatusCode::NO_CONTENT)
