@@ -69,6 +69,8 @@ fn without_signing_in_no_route_gives_or_changes_anything() {
     let only_cookie = server.client.staff().with("authorization", "Bearer 0");
     for (method, path) in routes.split(',').filter_map(|route| route.split_once(' ')) {
         for client in [&server.client, &only_cookie] {
+            // The server may close a connection whose body it refused unread, so none is used again.
+            let client = client.with("connection", "close");
             assert_eq!(client.send(method, &format!("/v1/{path}"), json!({})).status, 401, "{method} {path}");
         }
     }
