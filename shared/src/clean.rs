@@ -30,7 +30,8 @@ pub struct Rules {
 pub enum TextVersion {
     /// A line break is a gap like any other.
     One = 1,
-    /// The network is told where lines begin. Colour codes are skipped, and a literal `\n` is a line break.
+    /// The network is told where lines begin. Colour codes are skipped, and a literal `\n` is a line break. A long
+    /// message has windows of equal length, which overlap less.
     #[default]
     Two = 2,
 }

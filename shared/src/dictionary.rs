@@ -3,6 +3,7 @@
 //! The layout, little-endian: a `u32` count, a `u32` end offset for each key, `N` bytes of value for each key, and
 //! the keys end to end.
 
+use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use crate::Error;
@@ -71,10 +72,15 @@ pub struct Search<'a, const N: usize> {
 
 impl<'a, const N: usize> Search<'a, N> {
     /// Reads more bytes. Gives `None` once no key can match.
-    pub fn then(mut self, bytes: &[u8]) -> Option<Self> {
-        self.matching.start = self.first_where(bytes.len(), |part| part >= bytes);
-        self.matching.end = self.first_where(bytes.len(), |part| part > bytes);
-        self.depth += bytes.len();
+    pub fn then(self, bytes: &[u8]) -> Option<Self> {
+        let search = bytes.iter().try_fold(self, |search, &byte| search.then_byte(byte))?;
+        (!search.matching.is_empty()).then_some(search)
+    }
+
+    fn then_byte(mut self, byte: u8) -> Option<Self> {
+        self.matching.start = self.first_where(|next| next >= Some(byte));
+        self.matching.end = self.first_where(|next| next > Some(byte));
+        self.depth += 1;
         (!self.matching.is_empty()).then_some(self)
     }
 
@@ -92,23 +98,19 @@ impl<'a, const N: usize> Search<'a, N> {
     /// Each key that goes on with a prefix of `bytes`, as that prefix's length and the key's value, shortest first.
     pub fn prefixes(self, bytes: &[u8]) -> impl Iterator<Item = (usize, [u8; N])> {
         let values = bytes.iter().scan(self, |search, &byte| {
-            *search = search.clone().then(&[byte])?;
+            *search = search.clone().then_byte(byte)?;
             Some(search.value())
         });
         values.zip(1..).filter_map(|(value, length)| Some((length, value?)))
     }
 
-    /// The first matching key whose next `length` bytes pass `test`.
-    fn first_where(&self, length: usize, test: impl Fn(&[u8]) -> bool) -> usize {
+    /// The first matching key whose next byte passes `test`.
+    fn first_where(&self, test: impl Fn(Option<u8>) -> bool) -> usize {
         let Range { start: mut low, end: mut high } = self.matching;
         while low < high {
             let middle = low.midpoint(high);
-            let rest = self.dictionary.key(middle).get(self.depth..).unwrap_or_default();
-            if test(&rest[..length.min(rest.len())]) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
+            let passes = test(self.dictionary.key(middle).get(self.depth).copied());
+            (low, high) = select_unpredictable(passes, (low, middle), (middle + 1, high));
         }
         low
     }

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::clean::TextVersion;
 use crate::marks::Marks;
 use crate::units::{TokenId, TokenIndex, WordRange};
 use crate::vocab::Header;
+use crate::windows::{Window, windows};
 use crate::words::Word;
 
 /// The pieces of a word that [`Layout::Words`] keeps.
@@ -49,6 +51,8 @@ impl Layout {
 /// A whole message, encoded.
 #[derive(Clone, Copy, Debug)]
 pub struct Encoded<'a> {
+    /// The text path that encoded it.
+    pub version: TextVersion,
     /// What a step is.
     pub layout: Layout,
     /// The vocabulary's special tokens.
@@ -64,6 +68,11 @@ pub struct Encoded<'a> {
 }
 
 impl Encoded<'_> {
+    /// Its [`windows`], for a network that takes `limit` steps besides its special tokens.
+    pub fn windows(&self, limit: u16) -> impl Iterator<Item = Window> {
+        windows(self.starts, limit.into(), self.version)
+    }
+
     /// The graph's input `input_ids` for a window.
     pub fn input_ids(&self, window: WordRange) -> impl Iterator<Item = i64> {
         let width = if self.layout == Layout::Words { WORD_PIECES } else { 1 };

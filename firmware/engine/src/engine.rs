@@ -9,7 +9,6 @@ use schema::{OTHER_LANGUAGE, Screening};
 use shared::bundle::{Bundle, Tag};
 use shared::manifest::{Manifest, OperatingPoint};
 use shared::vocab::Header;
-use shared::windows::windows;
 
 use crate::decide::decide;
 use crate::error::{Error, ErrorKind};
@@ -18,18 +17,21 @@ use crate::raw_scores::RawScores;
 use crate::sections::{self, Sections};
 use crate::site_terms::{self, SiteTerms};
 use crate::terminology::Terminology;
+use crate::threads::Threads;
 use crate::tokenised::Tokenised;
 use crate::{recall, rules};
 
 /// The most code points in one message.
 pub const MAX_CHARACTERS: usize = 100_000;
 
-/// A loaded model. It can be shared between threads; each message runs on the thread that asks for it.
+/// A loaded model. It can be shared between threads. A message runs on the thread that asks for it, and a long one
+/// on idle cores too.
 pub struct Engine {
     sections: OwnedSections,
     network: Network,
     danger_signs: DangerSigns,
     site_terms: SiteTerms,
+    threads: Threads,
 }
 
 self_cell::self_cell!(
@@ -60,7 +62,15 @@ impl Engine {
         let Sections { bundle, manifest, .. } = sections.borrow_dependent();
         let graph = sections.borrow_owner().slice_ref(bundle.require(Tag::GRAPH)?);
         let network = Network::load(graph, manifest)?;
-        Ok(Self { sections, network, danger_signs: DangerSigns::builtin(), site_terms: SiteTerms::default() })
+        let (site_terms, threads) = Default::default();
+        Ok(Self { sections, network, danger_signs: DangerSigns::builtin(), site_terms, threads })
+    }
+
+    /// Starts no thread for a long message while this many are screening, in place of one for each core. With 1 it never
+    /// starts any. The results are the same.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Threads::new(threads), ..self }
     }
 
     /// Screens with these danger signs, such as a site's, in place of the built-in list.
@@ -181,9 +191,10 @@ impl Engine {
         let (manifest, message) = (self.manifest(), self.tokenise(text)?);
         let encoded = message.encoded();
         let mut scores = RawScores::new(manifest, message.words.clone());
-        for window in windows(encoded.starts, manifest.window.into()) {
-            let outputs = self.run(&Inputs::new(&encoded, window.words))?;
-            scores.add_window(manifest, &encoded, window, &outputs)?;
+        let windows: Vec<_> = encoded.windows(manifest.window).collect();
+        let outputs = self.threads.map(&windows, |window| self.run(&Inputs::new(&encoded, window.words)));
+        for (window, outputs) in windows.into_iter().zip(outputs) {
+            scores.add_window(manifest, &encoded, window, &outputs?)?;
         }
         Ok(scores)
     }

@@ -42,6 +42,7 @@ mod sections;
 pub mod signature;
 mod site_terms;
 mod terminology;
+mod threads;
 mod tokenised;
 
 pub use lexicon::DangerSigns;

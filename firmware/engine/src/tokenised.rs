@@ -14,6 +14,7 @@ pub struct Tokenised {
     pub words: Vec<Word>,
     /// Each word's marks.
     pub marks: Vec<Marks>,
+    version: TextVersion,
     layout: Layout,
     header: Header,
     starts: Vec<TokenIndex>,
@@ -43,13 +44,13 @@ impl Tokenised {
             ids.extend(layout.ids(pieces.as_ref(), &header));
         }
         starts.push(TokenIndex(steps));
-        Ok(Self { words, marks, layout, header, starts, ids })
+        Ok(Self { words, marks, version, layout, header, starts, ids })
     }
 
     /// The view from which each window's inputs are made.
     pub fn encoded(&self) -> Encoded<'_> {
-        let Self { words, marks, layout, header, starts, ids } = self;
-        Encoded { layout: *layout, header: *header, words, marks, starts, ids }
+        let Self { words, marks, version, layout, header, starts, ids } = self;
+        Encoded { version: *version, layout: *layout, header: *header, words, marks, starts, ids }
     }
 }
 

@@ -7,21 +7,13 @@ use crate::processor::vectorised;
 pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
 impl Kernels {
-    /// Replaces each `x` by `x Φ(x)`, to within 10⁻⁵.
-    pub fn gelu(self, values: &mut [f32]) {
-        vectorised!(self, apply(values, gelu))
-    }
-
     /// Replaces each value by its hyperbolic tangent, to within 10⁻⁶.
     pub fn tanh(self, values: &mut [f32]) {
-        vectorised!(self, apply(values, tanh))
-    }
-}
-
-#[inline(always)]
-fn apply(values: &mut [f32], function: impl Fn(f32) -> f32) {
-    for value in values {
-        *value = function(*value);
+        vectorised!(self, {
+            for value in values {
+                *value = tanh(*value);
+            }
+        })
     }
 }
 
@@ -59,7 +51,7 @@ pub(crate) fn tanh(x: f32) -> f32 {
 
 /// `Φ - ½` is a minimax rational function on `[-4.8, 4.8]`, fitted to reach `±½` at the ends.
 #[inline(always)]
-fn gelu(x: f32) -> f32 {
+pub(crate) fn gelu(x: f32) -> f32 {
     let x = at_least(x, -4.8);
     let t = at_most(x, 4.8);
     let s = t * t;

@@ -92,10 +92,12 @@ fn softmax_down(scores: &mut [f32], scale: f32, spare: &mut [f32]) {
         *score *= scale;
         *peak = at_least(*score, *peak);
     });
-    down(scores, spare, |score, peak| *score -= *peak);
-    for score in scores.iter_mut() {
-        *score = exp(*score);
-    }
+    down(
+        scores,
+        spare,
+        #[inline(always)]
+        |score, peak| *score = exp(*score - *peak),
+    );
     spare.fill(0.0);
     down(scores, spare, |score, total| *total += *score);
     for total in spare.iter_mut() {
@@ -108,6 +110,7 @@ fn softmax_down(scores: &mut [f32], scale: f32, spare: &mut [f32]) {
 #[inline(always)]
 fn down(scores: &mut [f32], totals: &mut [f32], visit: impl Fn(&mut f32, &mut f32) + Copy) {
     let done = down_by::<16>(scores, totals, 0, visit);
+    let done = down_by::<8>(scores, totals, done, visit);
     let done = down_by::<4>(scores, totals, done, visit);
     down_by::<1>(scores, totals, done, visit);
 }

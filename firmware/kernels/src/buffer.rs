@@ -1,6 +1,6 @@
 //! Working memory that is kept from one message to the next.
 
-const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 
 /// Memory that starts on a cache line, and grows to the largest size asked of it.
 #[derive(Default)]

@@ -55,8 +55,8 @@ impl Product<'_> {
                 InstructionSet::Neon => 0,
                 InstructionSet::Scalar => 0,
             };
-            let done = self.columns::<f32, 4>(done, target);
-            self.columns::<f32, 1>(done, target);
+            let done = self.columns::<f32, 4, 4>(done, target);
+            self.columns::<f32, 4, 1>(done, target);
         }
     }
 
@@ -66,10 +66,10 @@ impl Product<'_> {
         use std::arch::x86_64::__m512;
         // SAFETY: as in `write`.
         unsafe {
-            let done = self.columns::<__m512, 4>(0, target);
-            let done = self.columns::<__m512, 3>(done, target);
-            let done = self.columns::<__m512, 2>(done, target);
-            self.with_avx2(self.columns::<__m512, 1>(done, target), target)
+            let done = self.columns::<__m512, 4, 4>(0, target);
+            let done = self.columns::<__m512, 4, 3>(done, target);
+            let done = self.columns::<__m512, 4, 2>(done, target);
+            self.with_avx2(self.columns::<__m512, 4, 1>(done, target), target)
         }
     }
 
@@ -78,27 +78,37 @@ impl Product<'_> {
     unsafe fn with_avx2(&self, first: usize, target: Target) -> usize {
         use std::arch::x86_64::__m256;
         // SAFETY: as in `write`.
-        unsafe { self.columns::<__m256, 1>(self.columns::<__m256, 2>(first, target), target) }
+        unsafe {
+            let done = self.columns::<__m256, 6, 2>(first, target);
+            self.columns::<__m256, 8, 1>(done, target)
+        }
     }
 
     #[cfg(target_arch = "aarch64")]
     unsafe fn with_neon(&self, target: Target) -> usize {
         use std::arch::aarch64::float32x4_t;
         // SAFETY: as in `write`.
-        unsafe { self.columns::<float32x4_t, 1>(self.columns::<float32x4_t, 4>(0, target), target) }
+        unsafe {
+            let done = self.columns::<float32x4_t, 4, 4>(0, target);
+            let done = self.columns::<float32x4_t, 4, 3>(done, target);
+            let done = self.columns::<float32x4_t, 4, 2>(done, target);
+            self.columns::<float32x4_t, 4, 1>(done, target)
+        }
     }
 
-    /// Writes `N` registers of columns at a time from column `first`, and says where it had to stop.
+    /// Writes `R` rows and `N` registers of columns at a time from column `first`, and says where it had to stop.
     #[inline(always)]
-    unsafe fn columns<V: Register, const N: usize>(&self, mut first: usize, target: Target) -> usize {
+    unsafe fn columns<V: Register, const R: usize, const N: usize>(&self, mut first: usize, target: Target) -> usize {
+        // A lone row is slow, so where several are left over the last tile reaches back and does some rows again.
+        let lone_rows = if self.rows < R || self.rows % R == 1 { self.rows % R } else { 0 };
+        let tiled = self.rows - lone_rows;
         while first + N * V::LANES <= self.columns {
-            let whole = self.rows - self.rows % 4;
             // SAFETY: each tile lies inside the product.
             unsafe {
-                for row in (0..whole).step_by(4) {
-                    self.tile::<V, 4, N>(row, first, target);
+                for row in (0..tiled).step_by(R) {
+                    self.tile::<V, R, N>(row.min(tiled - R), first, target);
                 }
-                for row in whole..self.rows {
+                for row in tiled..self.rows {
                     self.tile::<V, 1, N>(row, first, target);
                 }
             }

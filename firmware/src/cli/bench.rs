@@ -48,7 +48,7 @@ struct Report<'a> {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let start = Instant::now();
-        let engine = self.bundle.load()?;
+        let engine = self.bundle.load()?.with_threads(1);
         let load_ms = milliseconds(start.elapsed());
 
         // Taken after one round, so that the list of times is no part of it.

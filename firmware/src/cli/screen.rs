@@ -55,7 +55,7 @@ pub struct Screen {
     /// A site's own brands and words, to mark and link beside the terminology's
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     terms: Option<PathBuf>,
-    /// How many messages to screen at once; the results are the same [default: one for each core]
+    /// How many threads screen; the results are the same [default: one for each core]
     #[arg(long, short = 'j', value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
     /// Add to each result the network's input length and the microseconds taken
@@ -77,7 +77,8 @@ impl Screen {
         let format = self.output.format()?;
         let settings = self.bundle.model.iter().chain(&self.danger_signs).chain(&self.terms).cloned();
         self.output.check_spares(&self.input.paths().into_iter().chain(settings).collect::<Vec<_>>())?;
-        let screener = Arc::new(self.screener()?);
+        let threads = self.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
+        let screener = Arc::new(self.screener(threads)?);
         let (sources, mut refused_files) = self.input.open(screener.complaint_test(), report);
         if sources.is_empty() {
             return Ok(ExitCode::FAILURE);
@@ -85,7 +86,6 @@ impl Screen {
         let mut output = self.output.open(format, screener.manifest(), self.timing, &sources)?;
         let progress = Progress::new(sources.total(), self.output.is_terminal());
         let wants_summary = io::stderr().is_terminal() && sources.has_files();
-        let threads = self.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
         let messages = sources.messages(progress.clone());
         let mut results = ordered::map(messages, threads, move |message| anyhow::Ok(screener.screen(message?)))?;
 
@@ -120,8 +120,8 @@ impl Screen {
         })
     }
 
-    fn screener(&self) -> Result<Screener> {
-        let mut engine = self.bundle.load()?;
+    fn screener(&self, threads: usize) -> Result<Screener> {
+        let mut engine = self.bundle.load()?.with_threads(threads);
         let site_signs = self.danger_signs.as_deref().map(DangerSigns::open).transpose()?;
         if let Some(path) = &self.terms {
             let mistakes = engine.add_terms(&path.display().to_string(), &tables::read_to_string(path)?);

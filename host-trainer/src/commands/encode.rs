@@ -8,7 +8,7 @@ use corpus::ReadOptions;
 use engine::{Engine, Inputs};
 use serde_json::{Map, Value, json};
 use shared::inputs::Encoded;
-use shared::windows::{Window, windows};
+use shared::windows::Window;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<()> {
     for row in corpus::read(&args.file, &args.read)? {
         let message = engine.tokenise(&row.text).with_context(|| row.location())?;
         let encoded = message.encoded();
-        let windows = windows(encoded.starts, engine.manifest().window.into());
+        let windows = encoded.windows(engine.manifest().window);
         let windows: Vec<_> = windows.map(|window| describe(&encoded, window)).collect();
         writeln!(out, "{}", json!({"id": row.id, "windows": windows}))?;
     }

@@ -4,7 +4,7 @@ use engine::Tokenised;
 use fastrand::Rng;
 use shared::inputs::{Layout, WORD_CHARACTERS, WORD_PIECES};
 use shared::marks::SLOTS;
-use shared::windows::{Window, windows};
+use shared::windows::Window;
 use shared::words::Word;
 use tch::{Device, Tensor};
 
@@ -48,7 +48,7 @@ impl<'a> Batch<'a> {
         let mut rows = Vec::new();
         for (owner, message) in messages.into_iter().enumerate() {
             let encoded = message.encoded();
-            rows.extend(windows(encoded.starts, window.into()).map(|window| {
+            rows.extend(encoded.windows(window).map(|window| {
                 let steps = encoded.step_of(window.words, window.words.end.0) + encoded.layout.margin();
                 BatchRow { owner, message, window, steps }
             }));

@@ -9,7 +9,6 @@ use anyhow::{Context, Result};
 use engine::{Engine, Inputs};
 use serde_json::json;
 use shared::bundle::Tag;
-use shared::windows::windows;
 use tract_onnx::prelude::*;
 
 /// The shape and values of each input for one window.
@@ -25,7 +24,7 @@ pub fn prepare(bundle: &Path, messages: &Path, dir: &Path) -> Result<()> {
         let message = engine.tokenise(message["text"].as_str().context("a message has no text")?)?;
         let encoded = message.encoded();
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for window in windows(encoded.starts, engine.manifest().window.into()) {
+        for window in encoded.windows(engine.manifest().window) {
             let window = Inputs::new(&encoded, window.words);
             outputs.push(engine.run(&window)?.0);
             inputs.push(window.0.into_iter().map(|(_, shape, values)| (shape, values)).collect::<Window>());

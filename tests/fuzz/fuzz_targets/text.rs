@@ -1,7 +1,7 @@
 //! The text path: on any text, words are in order, point at the original, and are each owned by one window.
 #![no_main]
 
-use shared::clean::Rules;
+use shared::clean::{Rules, TextVersion};
 use shared::compounds::Compounds;
 use shared::dictionary::Dictionary;
 use shared::units::{Position, TokenId, TokenIndex};
@@ -28,6 +28,8 @@ libfuzzer_sys::fuzz_target!(|input: (bool, bool, bool, u8, &str)| {
         starts.push(TokenIndex(starts[starts.len() - 1].0 + pieces));
         end = word.end;
     }
-    let owned = windows(&starts, usize::from(limit) + 1).flat_map(|window| window.owned.indices());
-    assert!(owned.eq(0..starts.len() - 1));
+    for version in [TextVersion::One, TextVersion::Two] {
+        let owned = windows(&starts, usize::from(limit) + 1, version).flat_map(|window| window.owned.indices());
+        assert!(owned.eq(0..starts.len() - 1));
+    }
 });

@@ -13,8 +13,8 @@ impl Tile<4> for Neon {
     #[inline(always)]
     unsafe fn sums<const R: usize>(Operands { levels, panel, depth, .. }: Operands) -> [[i32; 4]; R] {
         let mut sums = [[0; 4]; 2];
-        // SAFETY: both rows and the panel hold `depth` levels. A lone row is taken twice.
-        unsafe { two_rows(&[levels, levels.add((R - 1) * depth)], panel, depth, &mut sums) };
+        // SAFETY: the panel and both rows hold `depth` levels. There is room for the second row even if it is not used.
+        unsafe { two_rows(levels, panel, depth, &mut sums) };
         std::array::from_fn(|row| sums[row])
     }
 }
@@ -23,11 +23,11 @@ impl Tile<4> for Neon {
 macro_rules! column {
     ($first:literal, $second:literal) => {
         concat!(
-            "vmull.s8 q6, d0, d8\n  vmull.s8 q7, d4, d8\n",
-            "vmlal.s8 q6, d1, d9\n  vmlal.s8 q7, d5, d9\n",
+            "vmull.s8 q6, d0, d8\n  vmull.s8 q7, d2, d8\n",
+            "vmlal.s8 q6, d1, d9\n  vmlal.s8 q7, d3, d9\n",
             "vld1.8 {{d8-d9}}, [r1]!\n",
-            "vmlal.s8 q6, d2, d10\n vmlal.s8 q7, d6, d10\n",
-            "vmlal.s8 q6, d3, d11\n vmlal.s8 q7, d7, d11\n",
+            "vmlal.s8 q6, d4, d10\n vmlal.s8 q7, d6, d10\n",
+            "vmlal.s8 q6, d5, d11\n vmlal.s8 q7, d7, d11\n",
             "vld1.8 {{d10-d11}}, [r1]!\n",
             "vpadal.s16 ",
             $first,
@@ -38,16 +38,14 @@ macro_rules! column {
     };
 }
 
-/// The rows' runs are in `q0` to `q3`, a column's in `q4` and `q5`, and the sums in `q8` to `q15`.
+/// One row's run is in `q0` and `q2` and the other's in `q1` and `q3`, a column's in `q4` and `q5`, and the sums in `q8` to `q15`.
 ///
 /// It loads each column's run while it works on the one before, and so reads 32 bytes past the panel.
 #[unsafe(naked)]
-unsafe extern "C" fn two_rows(rows: &[*const u8; 2], panel: *const u8, depth: usize, sums: &mut [[i32; 4]; 2]) {
+unsafe extern "C" fn two_rows(levels: *const u8, panel: *const u8, depth: usize, sums: &mut [[i32; 4]; 2]) {
     naked_asm!(
         ".fpu neon",
         "vpush {{d8-d15}}",
-        "ldr r12, [r0, #4]",
-        "ldr r0, [r0]",
         "vmov.i32 q8, #0",
         "vmov.i32 q9, #0",
         "vmov.i32 q10, #0",
@@ -59,7 +57,7 @@ unsafe extern "C" fn two_rows(rows: &[*const u8; 2], panel: *const u8, depth: us
         "vld1.8 {{d8-d11}}, [r1]!",
         "2:",
         "vld1.8 {{d0-d3}}, [r0]!",
-        "vld1.8 {{d4-d7}}, [r12]!",
+        "vld1.8 {{d4-d7}}, [r0]!",
         column!("q8", "q12"),
         column!("q9", "q13"),
         column!("q10", "q14"),

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use kernels::{Attention, Buffer, CharacterFilters, Dense, HeadRows, Norm};
+use kernels::{Attention, Buffer, CharacterFilters, Dense, HeadRows, Levels, Linear, Norm};
 
 use crate::{check, random};
 
@@ -30,7 +30,11 @@ fn gelu_follows_the_integral_of_the_normal_density() {
     }
     x.push(-1e30);
     reference.push(0.0);
-    check(&reference, 1e-5, |kernels| changed(&x, |x| kernels.gelu(x)));
+    // A layer of one input and one weight of 1 passes each value on.
+    check(&reference, 1e-5, |kernels| {
+        let identity = Linear::new(kernels, &[1], vec![1.0], vec![0.0]).unwrap();
+        changed(&x, |out| identity.apply_to_gelu(&x, &mut Levels::default(), out))
+    });
 }
 
 #[test]

@@ -60,6 +60,24 @@ fn the_largest_levels_and_weights_overflow_no_sum() {
     }
 }
 
+/// Levels that are in proportion to the weights give the largest sum that their size allows, so these pass from sums
+/// that just fit in 16 bits to sums that do not.
+#[test]
+fn sums_on_either_side_of_16_bits_are_exact() {
+    let mut rng = Rng::with_seed(4);
+    for level in 1..=127 {
+        let (inputs, rows, weight) = (rng.usize(129..420), rng.usize(1..8), rng.i8(16..64));
+        let signs: Vec<i8> = (0..inputs).map(|_| if rng.bool() { 1 } else { -1 }).collect();
+        let weights = signs.iter().flat_map(|sign| [sign * weight, -sign * weight, rng.i8(-9..9)]).collect();
+        let layer = Layer { weights, scales: vec![1.0; 3], bias: vec![0.0; 3] };
+        let mut x = vec![0.0; rows * inputs];
+        x[rng.usize(..rows) * inputs..].iter_mut().zip(&signs).for_each(|(x, sign)| *x = f32::from(sign * level));
+        x.iter_mut().step_by(inputs).for_each(|first| *first = 127.0);
+        let row = |row: &[f32]| layer.reference(&Vec::from_iter(row.iter().map(|&value| f64::from(value))));
+        check(&Vec::from_iter(x.chunks(inputs).flat_map(row)), 0.0, |kernels| layer.run(kernels, &x));
+    }
+}
+
 #[test]
 fn a_weight_that_could_overflow_is_refused() {
     for weight in [64, -65, 127, -128] {

@@ -1,7 +1,7 @@
 //! The two halves of a transformer's layer.
 
 use anyhow::{Result, ensure};
-use kernels::{Attention, HeadRows, Kernels, Linear, Norm};
+use kernels::{Attention, HeadRows, Linear, Norm};
 use tract_onnx::prelude::TValue;
 
 use super::operator::{Layer, Port, Scratch, values};
@@ -45,7 +45,6 @@ impl Layer for SelfAttention {
 }
 
 pub struct FeedForward {
-    kernels: Kernels,
     up: Linear,
     down: Linear,
     norm: Norm,
@@ -56,7 +55,7 @@ impl FeedForward {
         let up = parameters.linear("up", None, None)?;
         let down = parameters.linear("down", Some(up.outputs()), Some(up.inputs()))?;
         let norm = parameters.norm("output_norm", up.inputs(), epsilon)?;
-        Ok(Self { kernels: parameters.kernels, up, down, norm })
+        Ok(Self { up, down, norm })
     }
 }
 
@@ -68,8 +67,7 @@ impl Layer for FeedForward {
     fn run(&self, steps: usize, inputs: &[TValue], scratch: &mut Scratch, outputs: &mut [&mut [f32]]) -> Result<()> {
         let (states, hidden) = (values(&inputs[0])?, scratch.first.sized(steps * self.up.outputs()));
         self.up.apply(states, &mut scratch.levels, hidden);
-        self.kernels.gelu(hidden);
-        self.down.apply(hidden, &mut scratch.levels, outputs[0]);
+        self.down.apply_to_gelu(hidden, &mut scratch.levels, outputs[0]);
         self.norm.add_and_apply(outputs[0], states);
         Ok(())
     }
