@@ -16,6 +16,7 @@ Row = tuple[str, str]
 FEW = 1000
 STARTS = 9
 LENGTHS = [100, 1000, 10_000]
+LONGEST = 10 * LENGTHS[-1]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -24,7 +25,13 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def two_threads(tamiz: Path, messages: Path, rounds: int) -> Row:
+def prose(texts: list[str]) -> str:
+    """Running text of the longest length."""
+    joined = " ".join(texts)
+    return (joined * (1 + LONGEST // len(joined)))[:LONGEST]
+
+
+def two_threads(what: str, tamiz: Path, messages: Path, rounds: int) -> Row:
     outputs = set()
 
     def run(threads: int) -> None:
@@ -34,10 +41,15 @@ def two_threads(tamiz: Path, messages: Path, rounds: int) -> Row:
     if len(outputs) != 1:
         raise SystemExit("error: two threads give other results than one")
     one, two = map(min, zip(*times, strict=True))
-    return "Two threads on a file, over one", f"{one / two:.2f} times as fast, same output"
+    return f"Two threads on {what}, over one", f"{one / two:.2f} times as fast, same output"
 
 
-def memory(tamiz: Path, texts: list[str], many: int) -> Row:
+def one_long_message(tamiz: Path, texts: list[str], folder: Path, rounds: int) -> Row:
+    (folder / "long.jsonl").write_text(as_line(prose(texts)))
+    return two_threads(f"one message of {LONGEST:,} characters", tamiz, folder / "long.jsonl", rounds)
+
+
+def memory(model: str, tamiz: Path, texts: list[str], many: int, *options: str | Path) -> Row:
     """After whole messages from all over the sets come their words, one to a message, which take less time."""
     few = [texts[index * len(texts) // FEW] for index in range(FEW)]
     words = " ".join(texts).split()
@@ -46,7 +58,7 @@ def memory(tamiz: Path, texts: list[str], many: int) -> Row:
         peer.input.writelines(as_line(words[index % len(words)]) for index in range(FEW, many))
         peer.input.flush()
 
-    with running(screen([tamiz])) as peer:
+    with running(screen([tamiz], *options)) as peer:
         for text in few:
             peer.ask(as_line(text))
         early = peer.peak_megabytes()
@@ -54,7 +66,7 @@ def memory(tamiz: Path, texts: list[str], many: int) -> Row:
         for _ in range(FEW, many):
             peer.answer()
         result = f"{early:.1f} MB after {FEW:,} messages, {peer.peak_megabytes():.1f} MB after {many:,}"
-    return "Peak resident memory, one thread", result
+    return f"Peak resident memory on one thread, {model} model", result
 
 
 def start_up(tamiz: Path, graph: Path) -> Row:
@@ -67,12 +79,11 @@ def start_up(tamiz: Path, graph: Path) -> Row:
 
 def ten_times_longer(tamiz: Path, texts: list[str]) -> Iterator[Row]:
     """Cuts running text into messages of each length, and compares ten of them with the one that they make up."""
-    prose = " ".join(texts)
-    prose *= 1 + 10 * LENGTHS[-1] // len(prose)
+    text = prose(texts)
     with running(screen([tamiz], "--timing")) as peer:
 
         def micros(length: int, total: int) -> float:
-            parts = [as_line(prose[start : start + length]) for start in range(0, total, length)]
+            parts = [as_line(text[start : start + length]) for start in range(0, total, length)]
             return statistics.mean(min(peer.ask(part)["micros"] for _ in range(2)) for part in parts)
 
         for length in LENGTHS:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,14 @@ def as_line(text: str) -> str:
 
 def screen(tamiz: Command, *options: str | Path) -> Command:
     return [*tamiz, "screen", "--input-format", "jsonl", "--threads", "1", *options]
+
+
+def processor_seconds(command: Command) -> float:
+    """Runs a command, and gives its user and system time."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def prepare(peers: Path, bundle: Path, texts: list[str], folder: Path) -> list[str]:

@@ -28,7 +28,13 @@ def emulated_python(processor: str, root: Path) -> Command:
     so this describes one core there.
     """
     part, features = CORES[processor]
-    description = {"processor": 0, "Features": features, "CPU implementer": "0x41", "CPU architecture": 8, "CPU part": part}
+    description = {
+        "processor": 0,
+        "Features": features,
+        "CPU implementer": "0x41",
+        "CPU architecture": 8,
+        "CPU part": part,
+    }
     files = {"proc/cpuinfo": "".join(f"{key}\t: {value}\n" for key, value in description.items())}
     files |= {f"sys/devices/system/cpu/{name}": "0\n" for name in ["possible", "present", "online"]}
     for name, text in files.items():

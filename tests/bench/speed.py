@@ -16,7 +16,18 @@ import footprint
 import onnx
 import onnxruntime
 import ort_int8
-from peer import DEFAULT_BUNDLE, ROOT, Command, as_line, prepare, print_table, running, sample, screen
+from peer import (
+    DEFAULT_BUNDLE,
+    ROOT,
+    Command,
+    as_line,
+    prepare,
+    print_table,
+    processor_seconds,
+    running,
+    sample,
+    screen,
+)
 
 TEST_SETS = ["psytar.test", "socialdisner.test"]
 TINY_BUNDLE = ROOT / "models/tiny.tamiz"
@@ -58,8 +69,7 @@ def runtimes(target_dir: Path, texts: list[str], folder: Path) -> list[Runtime]:
     rten = [target_dir / "rten/release/rten-peer", folder / "unpacked.onnx"]
     found.append(Runtime("rten, same graph", rten, inputs, {"RTEN_NUM_THREADS": "1"}, every=5))
     found.append(Runtime("Stock tract, same graph", [peers, "tract", graph], inputs, every=25))
-    if TINY_BUNDLE.exists():
-        found.append(Runtime("Tamiz, tiny bundle", [*timed, "--model", TINY_BUNDLE], messages))
+    found.append(Runtime("Tamiz, tiny bundle", [*timed, "--model", TINY_BUNDLE], messages))
     return found
 
 
@@ -89,17 +99,30 @@ def race(entrants: list[Runtime], rounds: int) -> list[int]:
     return tokens
 
 
-def print_times(entrants: list[Runtime], sets: dict[str, list[str]], tokens: list[int]) -> None:
+def whole_process_micros(tamiz: Path, texts: list[str], folder: Path, rounds: int) -> float:
+    """The processor time for each message when the command screens a file of them, from its start to its exit."""
+    (folder / "set.jsonl").write_text("".join(map(as_line, texts)))
+    command = screen([tamiz], folder / "set.jsonl", "--output", folder / "results.jsonl")
+    with on_one_core():
+        return min(1e6 * processor_seconds(command) for _ in range(rounds)) / len(texts)
+
+
+def print_times(entrants: list[Runtime], sets: dict[str, list[str]], tokens: list[int], whole: list[float]) -> None:
     header, rows, start = ["Runtime"], [[runtime.name] for runtime in entrants], 0
-    for name, texts in sets.items():
+    whole_row = ["**`tamiz screen`, the whole process**, and its ratio to ONNX Runtime's best form"]
+    for (name, texts), whole_micros in zip(sets.items(), whole, strict=True):
         members = range(start, start := start + len(texts))
         mean_tokens = sum(tokens[index] for index in members) / len(texts)
         header += [f"{name} ({len(texts):,} messages of {mean_tokens:.0f} tokens), ms", "Tamiz ÷ this"]
+        best_ort = float("inf")
         for runtime, row in zip(entrants, rows, strict=True):
             timed = [index for index in members if index in runtime.micros]
-            ours, theirs = (sum(side.micros[index] for index in timed) for side in (entrants[0], runtime))
-            row += [f"{theirs / len(timed) / 1000:.2f}", f"{ours / theirs:.2f}"]
-    print_table(header, rows)
+            ours, theirs = (sum(side.micros[index] for index in timed) / len(timed) for side in (entrants[0], runtime))
+            row += [f"{theirs / 1000:.2f}", f"{ours / theirs:.2f}"]
+            if runtime.name.startswith("ONNX Runtime"):
+                best_ort = min(best_ort, theirs)
+        whole_row += [f"{whole_micros / 1000:.2f}", f"{whole_micros / best_ort:.2f}"]
+    print_table(header, [*rows, whole_row])
 
 
 def print_setting(tamiz: Path) -> None:
@@ -126,17 +149,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         entrants = runtimes(args.target_dir, texts, folder)
-        print_times(entrants, sets, race(entrants, args.rounds))
+        tokens = race(entrants, args.rounds)
+        whole = [whole_process_micros(tamiz, texts, folder, args.rounds) for texts in sets.values()]
+        print_times(entrants, sets, tokens, whole)
         rows = [
-            footprint.two_threads(tamiz, folder / "messages.jsonl", args.rounds),
-            footprint.memory(tamiz, texts, args.many),
+            footprint.two_threads("a file", tamiz, folder / "messages.jsonl", args.rounds),
+            footprint.one_long_message(tamiz, texts, folder, args.rounds),
+            footprint.memory("default", tamiz, texts, args.many),
+            footprint.memory("tiny", tamiz, texts, args.many, "--model", TINY_BUNDLE),
             footprint.start_up(tamiz, folder / "model.onnx"),
             *footprint.ten_times_longer(tamiz, texts),
             footprint.program_size(tamiz),
             footprint.bundle_size("Default", DEFAULT_BUNDLE),
+            footprint.bundle_size("Tiny", TINY_BUNDLE),
         ]
-    if TINY_BUNDLE.exists():
-        rows.append(footprint.bundle_size("Tiny", TINY_BUNDLE))
     print_table(["Measure", "Result"], rows)
 
 

@@ -141,13 +141,13 @@ impl TileWork for Multiply<'_> {
                 let (steps, out) = (&levels.steps[rows.start..], &mut out[rows.start * layer.outputs + column..]);
                 // SAFETY: the operands hold these rows and a panel, and the caller vouches for the processor.
                 unsafe {
-                    match rows.len().min(T::ROWS) {
-                        1 => scaling.write(T::sums::<1>(operands), steps, out),
-                        2 => scaling.write(T::sums::<2>(operands), steps, out),
-                        3 => scaling.write(T::sums::<3>(operands), steps, out),
-                        4 => scaling.write(T::sums::<4>(operands), steps, out),
-                        5 => scaling.write(T::sums::<5>(operands), steps, out),
-                        _ => scaling.write(T::sums::<6>(operands), steps, out),
+                    match rows.len() {
+                        6 if T::ROWS >= 6 => scaling.write(T::sums::<6>(operands), steps, out),
+                        5 if T::ROWS >= 5 => scaling.write(T::sums::<5>(operands), steps, out),
+                        4 if T::ROWS >= 4 => scaling.write(T::sums::<4>(operands), steps, out),
+                        3 if T::ROWS >= 3 => scaling.write(T::sums::<3>(operands), steps, out),
+                        2 if T::ROWS >= 2 => scaling.write(T::sums::<2>(operands), steps, out),
+                        _ => scaling.write(T::sums::<1>(operands), steps, out),
                     }
                 }
             }

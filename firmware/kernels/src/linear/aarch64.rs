@@ -106,16 +106,18 @@ impl Tile<16> for Neon {
         let Operands { mut panel, depth, energies, limits, mut ahead, .. } = operands;
         // SAFETY: every read is below `depth` in the rows or the strip, and each block has an energy and a limit.
         unsafe {
-            let all_fit = (0..depth.div_ceil(EIGHT.block())).all(|block| *energies.add(block) <= *limits.add(block));
-            let most_steps = if all_fit { EIGHT.block() / DEPTH_STEP } else { 1 };
+            let all_fit = (0..depth / EIGHT.block()).all(|block| *energies.add(block) <= *limits.add(block));
+            let blocks = if all_fit { depth / EIGHT.block() } else { 0 };
             let mut sums = [[vdupq_n_s32(0); 4]; R];
             for strip in 0..4 {
-                let (mut levels, mut totals, mut steps) = (operands.levels, [vdupq_n_s32(0); R], depth / DEPTH_STEP);
-                while steps > 0 {
-                    let count = steps.min(most_steps);
+                let (mut levels, mut totals) = (operands.levels, [vdupq_n_s32(0); R]);
+                for _ in 0..blocks {
                     asm!("prfm pldl2keep, [{0}]", "prfm pldl2keep, [{0}, #64]", in(reg) ahead, options(readonly, nostack));
-                    add_lanes(&mut totals, narrow_sums(&mut levels, &mut panel, count));
-                    (steps, ahead) = (steps - count, ahead.wrapping_add(count * DEPTH_STEP));
+                    add_lanes(&mut totals, narrow_sums(&mut levels, &mut panel, EIGHT.block() / DEPTH_STEP));
+                    ahead = ahead.wrapping_add(EIGHT.block());
+                }
+                for _ in 0..(depth - blocks * EIGHT.block()) / DEPTH_STEP {
+                    add_lanes(&mut totals, narrow_sums(&mut levels, &mut panel, 1));
                 }
                 for (sums, total) in sums.iter_mut().zip(totals) {
                     sums[strip] = total;
