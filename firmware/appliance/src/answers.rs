@@ -33,22 +33,25 @@ pub fn danger_signs(signs: &DangerSigns, report: &Message, answers: &Answers) ->
 /// What the model finds in each answer, or in the report with its answers and not without them.
 ///
 /// It takes both, since a calm report can drown an alarming answer, and an answer can mean nothing without its report.
-pub fn screen(engine: &Engine, report: &str, answers: &Answers) -> Findings {
+/// `without` is what it found in the report alone.
+pub fn screen(engine: &Engine, report: &str, without: &Screening, answers: &Answers) -> Findings {
     let Answers { medicine, patient, contact } = answers;
     let read = |text: &str| engine.screen_after_signs(text, Vec::new()).unwrap_or_default();
     // After the report, an age would read as a temperature: "I have a fever" and "me, 40".
     let about = if patient.trim().is_empty() { report.into() } else { format!("{patient}, {report}") };
-    let (without, with) = (read(report), read(&lines([&about, medicine])));
+    let together = lines([&about, medicine]);
+    let with = if together == report { without.clone() } else { read(&together) };
+    let of_medicine = read(medicine);
 
     let is_sentence = medicine.split_whitespace().filter(|word| !LINKS.contains(word)).count() > WORDS_IN_A_NAME;
-    let alone = [patient, contact].into_iter().chain(is_sentence.then_some(medicine));
-    let alone = alone.filter(|answer| !answer.trim().is_empty()).map(|answer| read(answer));
+    let of_people = [patient, contact].into_iter().filter(|answer| !answer.trim().is_empty());
+    let alone = of_people.map(|answer| read(answer)).chain(is_sentence.then(|| of_medicine.clone()));
     let mut readings = alone.chain((!without.raises(DANGER)).then(|| with.clone()));
     let alarming = readings.find(|reading| reading.raises(DANGER)).unwrap_or_default();
 
     let Screening { mut serious_reasons, .. } = with;
     serious_reasons.retain(|reason| !without.serious_reasons.contains(reason));
-    let medicines = Some(medicines(engine, medicine, &read(medicine)));
+    let medicines = Some(medicines(engine, medicine, &of_medicine));
     Findings { urgent_reasons: alarming.urgent_reasons, serious_reasons, medicines }
 }
 

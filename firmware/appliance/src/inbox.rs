@@ -19,6 +19,7 @@ use store::files;
 use self::content::Condition;
 use self::listing::{InboxFile, Listing};
 use crate::appliance::Appliance;
+use crate::intake::Reading;
 use crate::notices::Trouble;
 use crate::replies::automatic::UrgentSms;
 use crate::sms_file;
@@ -35,7 +36,7 @@ const STORED: &[u8] = b"\0This message is stored in Tamiz.\0";
 
 pub fn watch(appliance: &Appliance, folder: &Path) {
     let settle = Duration::from_secs_f32(appliance.settings.sms.settle_seconds);
-    let mut inbox = Inbox { appliance, folder, settle, first_seen: HashMap::new() };
+    let mut inbox = Inbox { appliance, folder, settle, first_seen: HashMap::new(), readings: HashMap::new() };
     let pause = settle.min(LONGEST_PAUSE);
     loop {
         let swept = appliance.notices.watch(Trouble::Inbox, inbox.sweep());
@@ -49,6 +50,8 @@ struct Inbox<'a> {
     settle: Duration,
     /// When each file was first seen as it is now. Its own times mean nothing on a board that loses its clock.
     first_seen: HashMap<InboxFile, Instant>,
+    /// What the model made of the messages that are still here, as on a full disk, so that it reads each once.
+    readings: HashMap<Vec<InboxFile>, Reading>,
 }
 
 impl Inbox<'_> {
@@ -59,6 +62,7 @@ impl Inbox<'_> {
         let now = Instant::now();
         let since = |file: &InboxFile| (file.clone(), self.first_seen.get(file).copied().unwrap_or(now));
         self.first_seen = messages.iter().flatten().map(since).collect();
+        self.readings.retain(|parts, _| parts.iter().all(|part| self.first_seen.contains_key(part)));
 
         let errors: Vec<_> = messages.iter().filter_map(|parts| self.take(parts, now).err()).collect();
         if let Some(error) = errors.first() {
@@ -68,7 +72,7 @@ impl Inbox<'_> {
         Ok(())
     }
 
-    fn take(&self, parts: &[InboxFile], now: Instant) -> Result<()> {
+    fn take(&mut self, parts: &[InboxFile], now: Instant) -> Result<()> {
         let read =
             |part: &InboxFile| Ok(KeptFile { name: part.name.clone(), bytes: fs::read(self.folder.join(&part.name))? });
         let files = parts.iter().map(read).collect::<Result<Vec<_>>>().context("cannot read one")?;
@@ -96,7 +100,8 @@ impl Inbox<'_> {
             text: text.clone(),
             ..Message::default()
         };
-        let outcome = self.appliance.take(message, None);
+        let outcome = self.appliance.take_again(message, self.readings.remove(parts));
+        self.readings.extend(outcome.reading.map(|reading| (parts.to_vec(), reading)));
         if let Some(sender) = sender.as_ref().filter(|_| outcome.screening.urgent) {
             let receipt = outcome.stored.as_ref().ok().copied();
             self.appliance.answer_danger(&UrgentSms { sender, text: &text, sent: parts[0].sent, receipt });
@@ -121,9 +126,11 @@ impl Inbox<'_> {
     }
 
     /// The first file goes last: Gammu takes its absence to mean that the names are free.
-    fn remove(&self, parts: &[InboxFile]) -> Result<()> {
+    fn remove(&mut self, parts: &[InboxFile]) -> Result<()> {
         let mut paths = parts.iter().rev().map(|part| self.folder.join(&part.name));
-        paths.try_for_each(|path| files::remove(&path)).context("cannot remove one that is stored")
+        paths.try_for_each(|path| files::remove(&path)).context("cannot remove one that is stored")?;
+        self.readings.remove(parts);
+        Ok(())
     }
 }
 

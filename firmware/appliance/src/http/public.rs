@@ -40,7 +40,7 @@ pub async fn message(State(server): Shared, JsonBody(posted): JsonBody<Posted>) 
 
     let outcome = take(&server.programs, message, None).await?;
     let id = id.map_or_else(|| to_raw_value(&outcome.id), Ok).map_err(anyhow::Error::from)?;
-    let model = outcome.model.map(|model| model.version.clone());
+    let model = outcome.model();
     Ok(Json(Answer { id, text, screening: outcome.screening, screened: model.is_some(), model }))
 }
 

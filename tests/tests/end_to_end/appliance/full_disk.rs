@@ -2,8 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 
+use end_to_end::root;
 use schema::Message;
 use serde_json::json;
 use store::Store;
@@ -85,6 +87,26 @@ fn a_full_disk_refuses_clearly_lets_staff_sign_in_and_erase_and_recovers() {
     inbox_holds(device, 0);
     server.client.post(json!({"id": "m", "text": "I can't breathe"})).ok();
     assert_eq!(device.texts(), ["kept", "by SMS", "I can't breathe"]);
+}
+
+#[test]
+fn an_sms_that_waits_for_room_is_screened_once() {
+    let disk = SmallDisk::new(super::sms::QUICK);
+    let (device, server) = (&disk.device, disk.device.serve());
+    let (staff, first_model) = (server.client.staff(), server.client.model());
+    let [spare, installed] = ["spare", "models/0001-serial-1.tamiz"].map(|name| format!("{}/{name}", disk.data));
+    symlink(root().join("models/tiny.tamiz"), &spare).unwrap();
+    disk.fill();
+    device.drop_in_inbox("IN20270301_101500_00_+34600_00.txt", utf16("Zoloft gives me nausea"));
+    eventually("it has been tried", || staff.notices().contains(&"inbox".into()).then_some(()));
+
+    // From now on, another model would screen it.
+    fs::rename(spare, installed).unwrap();
+    disk.make_room();
+    inbox_holds(device, 0);
+    let sms = staff.record(2);
+    assert_eq!((&sms["model"], &sms["flagged"]), (&json!(first_model), &json!(true)));
+    assert_ne!(server.client.model(), first_model);
 }
 
 #[test]
