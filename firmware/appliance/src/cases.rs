@@ -1,6 +1,7 @@
 //! Where a case stands: what it lacks, and when it is due.
 
 mod prefill;
+mod rows;
 
 use std::collections::BTreeSet;
 

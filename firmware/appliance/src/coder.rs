@@ -4,12 +4,12 @@
 //! new ones. What staff chose goes before that, and the concept that a record came with serves where nothing links.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use engine::Terminology;
-use schema::{Coding, Concept, DISEASE, DRUG, Mention, REACTION, Record, SUSPECT, SpanKind};
+use schema::{Coding, Concept, DISEASE, DRUG, Mention, REACTION, Record, SUSPECT, Span, SpanKind};
 
 use crate::answers;
 use crate::models::{CurrentModel, InstalledBundles, LoadedModel};
@@ -45,9 +45,9 @@ impl Coder {
         let mut codings: Vec<_> =
             [DRUG, REACTION, DISEASE].into_iter().flat_map(|label| marked(record, label)).collect();
         codings.extend(self.answered_medicines(record));
+        let site_codes: HashMap<_, _> = record.message.site_codes.iter().map(|coding| (coding.key(), coding)).collect();
         for coding in &mut codings {
-            let at_site = record.message.site_codes.iter().find(|other| other.has_words_of(coding));
-            let at_site = at_site.and_then(|other| other.concept.clone());
+            let at_site = site_codes.get(&coding.key()).and_then(|other| other.concept.clone());
             coding.concept = self.link(&coding.label, &coding.text).or(at_site).or(coding.concept.take());
         }
         // "The pills" are the drug that the message or its answer names, if there is one.
@@ -56,15 +56,7 @@ impl Coder {
         if codings.iter().any(|coding| coding.suspect && !is_generic(coding)) {
             codings.retain(|coding| !is_generic(coding));
         }
-        for chosen in &record.codes {
-            match codings.iter_mut().find(|coding| coding.has_words_of(chosen)) {
-                Some(coding) => coding.clone_from(chosen),
-                None if chosen.place.is_none() => codings.push(chosen.clone()),
-                // Its mark has since been changed or removed.
-                None => {}
-            }
-        }
-        codings
+        with_choices(codings, &record.codes)
     }
 
     pub(crate) fn link(&self, label: &str, words: &str) -> Option<Concept> {
@@ -91,15 +83,32 @@ impl Coder {
     }
 }
 
+/// Lays what staff have chosen over the codings of the same words, and adds what they added.
+fn with_choices(mut codings: Vec<Coding>, choices: &[Coding]) -> Vec<Coding> {
+    let indices: HashMap<_, _> =
+        codings.iter().enumerate().rev().map(|(index, coding)| (coding.key(), index)).collect();
+    for chosen in choices {
+        match indices.get(&chosen.key()) {
+            Some(&index) => codings[index].clone_from(chosen),
+            None if chosen.place.is_none() => codings.push(chosen.clone()),
+            // Its mark has since been changed or removed.
+            None => {}
+        }
+    }
+    codings
+}
+
 /// The staff's marks of a label if they have checked it, and otherwise the model's.
 fn marked(record: &Record, label: &str) -> Vec<Coding> {
     let kind = SpanKind::plain(label);
     let mentions = record.asserted_mentions(&kind).unwrap_or_else(|| record.predicted_mentions(&kind));
+    // A drug is suspect unless the model has said that it is not. Some models do not say.
+    let spans = record.message.predicted.iter().flat_map(|screening| screening.spans_of(&kind));
+    let cleared: HashSet<_> =
+        spans.filter(|span| span.attributes.get(SUSPECT) == Some(&false)).map(Span::place).collect();
     let coding = |Mention { place, text, concept }| {
-        // A drug is suspect unless the model has said that it is not. Some models do not say.
-        let mut spans = record.message.predicted.iter().flat_map(|screening| screening.spans_of(&kind));
-        let is_cleared = spans.any(|span| span.place() == place && span.attributes.get(SUSPECT) == Some(&false));
-        Coding { label: label.into(), place: Some(place), text, concept, suspect: label == DRUG && !is_cleared }
+        let suspect = label == DRUG && !cleared.contains(&place);
+        Coding { label: label.into(), place: Some(place), text, concept, suspect }
     };
     mentions.into_iter().map(coding).collect()
 }

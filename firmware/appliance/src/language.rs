@@ -1,5 +1,7 @@
 //! Tells English from Spanish by their commonest words, which the model has no head for.
 
+use std::collections::HashSet;
+
 use crate::folding::words;
 use crate::settings::Language;
 
@@ -17,12 +19,37 @@ const ALSO_SPANISH: &str = "de que esta";
 /// The language of a text, unless it has too little of either or much of both.
 pub fn of(text: &str) -> Option<Language> {
     let words = words(text);
-    let count = |list: &str| words.iter().filter(|word| list.split(' ').any(|listed| listed == *word)).count();
+    let count = |list: &str| {
+        let listed: HashSet<_> = list.split(' ').collect();
+        words.iter().filter(|word| listed.contains(word.as_str())).count()
+    };
     let (english, spanish) = (count(ENGLISH), count(SPANISH));
     if english > 3 * spanish {
         return Some(Language::En);
     }
     (spanish > 0 && spanish + count(ALSO_SPANISH) > 3 * english).then_some(Language::Es)
+}
+
+/// The languages of a text and of its lines, for telling those of many phrases in it.
+pub struct TextLanguages<'a> {
+    whole: Option<Language>,
+    /// Up to the last line that has another language than the whole.
+    lines: Vec<(&'a str, Option<Language>)>,
+}
+
+impl<'a> TextLanguages<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let whole = of(text);
+        let mut lines: Vec<_> = text.lines().map(|line| (line, of(line).or(whole))).collect();
+        lines.truncate(lines.iter().rposition(|&(_, language)| language != whole).map_or(0, |last| last + 1));
+        Self { whole, lines }
+    }
+
+    /// A word or two seldom tell their language, but the first line that has them does, or all of the text.
+    pub fn of_phrase(&self, phrase: &str) -> Option<Language> {
+        let line = || self.lines.iter().find(|(line, _)| line.contains(phrase));
+        of(phrase).or_else(|| line().map_or(self.whole, |&(_, language)| language))
+    }
 }
 
 #[cfg(test)]
@@ -43,5 +70,13 @@ mod tests {
         for (text, language) in cases {
             assert_eq!(of(text), language, "{text}");
         }
+    }
+
+    #[test]
+    fn a_phrase_has_its_own_language_or_else_its_lines_or_else_the_texts() {
+        let text = "fatigue\ntengo diarrea\nI have had the diarrea and the rash since it was given to her";
+        let languages = TextLanguages::new(text);
+        let found = ["mi pecho", "diarrea", "fatigue", "rash", "absent"].map(|phrase| languages.of_phrase(phrase));
+        assert_eq!(found, [Language::Es, Language::Es, Language::En, Language::En, Language::En].map(Some));
     }
 }

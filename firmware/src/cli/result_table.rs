@@ -1,6 +1,6 @@
 //! The columns of results in CSV and in a workbook: Tamiz's own, and then the user's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use schema::{Concept, DANGER, Span, SpanKind, stands_alone};
 use shared::manifest::Manifest;
@@ -67,13 +67,9 @@ fn span_column(name: impl Into<String>, wanted: impl Fn(&Span) -> bool + 'static
 /// One part of each concept that spans of this kind link to. A concept stands once, so names and codes pair up.
 fn concept_column(name: String, kind: SpanKind, part: fn(&Concept) -> &str) -> Column {
     column(name, move |result| {
-        let mut concepts = Vec::new();
-        for concept in result.screening.spans_of(&kind).filter_map(|span| span.concept.as_ref()) {
-            if !concepts.contains(&concept) {
-                concepts.push(concept);
-            }
-        }
-        Some(concepts.into_iter().map(part).collect::<Vec<_>>().join("; "))
+        let concepts = result.screening.spans_of(&kind).filter_map(|span| span.concept.as_ref());
+        let mut seen = HashSet::new();
+        Some(concepts.filter(|&concept| seen.insert(concept)).map(part).collect::<Vec<_>>().join("; "))
     })
 }
 

@@ -24,13 +24,8 @@ pub struct Coding {
 }
 
 impl Coding {
-    /// What tells it from a record's other codings.
-    pub(crate) fn key(&self) -> (String, Option<Place>, String) {
+    /// What tells it from a record's other codings: its label, its place and its words.
+    pub fn key(&self) -> (String, Option<Place>, String) {
         (self.label.clone(), self.place, self.text.clone())
-    }
-
-    /// Whether both are about the same words.
-    pub fn has_words_of(&self, other: &Self) -> bool {
-        (&self.label, self.place, &self.text) == (&other.label, other.place, &other.text)
     }
 }

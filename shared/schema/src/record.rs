@@ -1,5 +1,7 @@
 //! A message, and all that has been said about it since.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use crate::case::CaseFields;
@@ -164,11 +166,12 @@ impl Record {
 
     /// The staff's spans of one kind, if they have checked it.
     pub fn asserted_mentions(&self, kind: &SpanKind) -> Option<Vec<Mention>> {
-        let (places, predicted) = (self.spans.get(kind)?, self.predicted_mentions(kind));
+        let (places, characters) = (self.spans.get(kind)?, Vec::from_iter(self.message.text.chars()));
+        let predicted: HashMap<_, _> =
+            self.predicted_mentions(kind).into_iter().map(|mention| (mention.place, mention)).collect();
         let mention = |&place: &Place| {
-            let text = || self.message.text.chars().take(place.1).skip(place.0).collect();
-            let same = predicted.iter().find(|mention| mention.place == place).cloned();
-            same.unwrap_or_else(|| Mention { place, text: text(), concept: None })
+            let text = || characters.iter().take(place.1).skip(place.0).collect();
+            predicted.get(&place).cloned().unwrap_or_else(|| Mention { place, text: text(), concept: None })
         };
         Some(places.iter().map(mention).collect())
     }

@@ -122,7 +122,7 @@ impl Span {
 }
 
 /// An entry of a terminology.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Concept {
     /// Its code.
     pub id: String,

@@ -1,12 +1,13 @@
 //! Fills in a case's form from a message, as far as the message goes. It overwrites nothing.
 
-use jiff::Timestamp;
-use schema::{Case, CaseDrug, CaseFields, CaseReaction, Coding, Concept, DrugRole, REACTION, Record, Seriousness};
+use std::collections::BTreeSet;
+
+use schema::{Case, CaseDrug, CaseFields, CaseReaction, Coding, DrugRole, REACTION, Record, Seriousness};
 use serde_json::{from_value, json};
 
+use super::rows::{RowIndex, next_key};
 use crate::answers;
 use crate::details;
-use crate::folding::fold;
 use crate::periods::local_day;
 
 /// The fields that `message` adds to a case that has the fields `stored`.
@@ -42,9 +43,9 @@ fn add_people(Case { patient, reporter, .. }: &mut Case, message: &Record) {
 fn add_drugs(case: &mut Case, message: &Record, codings: &[Coding]) {
     // The model finds no suspect where there is no harm, as in a pregnancy. A case needs one.
     let has_suspect = codings.iter().any(|coding| coding.suspect) || case.suspect_drugs().next().is_some();
+    let mut rows = RowIndex::of(case.drugs.iter().map(|(key, drug)| (key, &drug.name, &drug.concept)));
     for (coding, told) in details::drugs(message, codings) {
-        let known = case.drugs.iter().find(|(_, drug)| is_same(coding, &drug.name, &drug.concept));
-        let key = known.map_or_else(|| next_key(case.drugs.keys().last()), |(key, _)| key.clone());
+        let key = rows.find_or_add(coding);
         let role = if coding.suspect || !has_suspect { DrugRole::Suspect } else { DrugRole::Concomitant };
         let new = CaseDrug { name: coding.text.clone(), concept: coding.concept.clone(), role, ..CaseDrug::default() };
         let drug = case.drugs.entry(key).or_insert(new);
@@ -65,19 +66,20 @@ fn add_reactions(case: &mut Case, message: &Record, codings: &[Coding]) {
     let mut serious: Vec<Seriousness> = reasons.filter_map(|reason| from_value(json!(reason)).ok()).collect();
     serious.extend((serious.is_empty() && message.raised_serious()).then_some(Seriousness::Important));
 
-    let mut keys = Vec::new();
+    let mut rows = RowIndex::of(case.reactions.iter().map(|(key, row)| (key, &row.words, &row.concept)));
+    let mut keys = BTreeSet::new();
     for coding in codings.iter().filter(|coding| coding.label == REACTION) {
-        let known = case.reactions.iter().find(|(_, reaction)| is_same(coding, &reaction.words, &reaction.concept));
-        let key = known.map_or_else(|| next_key(case.reactions.keys().last()), |(key, _)| key.clone());
+        let key = rows.find_or_add(coding);
         let new =
             CaseReaction { words: coding.text.clone(), concept: coding.concept.clone(), ..CaseReaction::default() };
         case.reactions.entry(key.clone()).or_insert(new);
-        keys.extend(Some(key).filter(|key| !keys.contains(key)));
+        keys.insert(key);
     }
     // "She is in hospital now" names no reaction, and is about those that the case has.
     if keys.is_empty() {
         keys.extend(case.reactions.keys().cloned());
     }
+    let keys = Vec::from_iter(keys);
     for reason in serious {
         let mut ticked = if reason == Seriousness::Death { fatal(case, &keys) } else { keys.clone() };
         ticked.extend(ticked.is_empty().then(|| next_key(case.reactions.keys().last())));
@@ -95,19 +97,6 @@ fn fatal(case: &Case, keys: &[String]) -> Vec<String> {
         (Some((key, _)), _) | (None, [key]) => vec![key.clone()],
         _ => Vec::new(),
     }
-}
-
-fn is_same(coding: &Coding, words: &str, concept: &Option<Concept>) -> bool {
-    match (&coding.concept, concept) {
-        (Some(one), Some(other)) => one.id == other.id,
-        _ => fold(&coding.text) == fold(words),
-    }
-}
-
-/// A key is a time in milliseconds, so that rows keep their order and two devices do not choose the same.
-fn next_key(last: Option<&String>) -> String {
-    let after_last = last.and_then(|key| key.parse::<i64>().ok()?.checked_add(1)).unwrap_or(0);
-    format!("{:013}", after_last.max(Timestamp::now().as_millisecond()))
 }
 
 fn fill(field: &mut String, told: &str) {

@@ -1,5 +1,7 @@
 //! A drug's dose, lot and purpose, and whether it was stopped.
 
+use std::collections::HashMap;
+
 use schema::{Action, Coding, DISEASE, DRUG, Record};
 
 use super::{Token, tokens};
@@ -16,6 +18,9 @@ const FOR: [&str; 2] = ["for", "para"];
 const LINKS: [&str; 16] =
     ["the", "my", "his", "her", "taking", "of", "at", "el", "la", "los", "las", "mi", "su", "de", "tomar", "a"];
 
+/// How far after a drug its details can stand: "de 250 mg/5 ml para la tos".
+const WORDS_AFTER: usize = 8;
+
 /// What a message says of one drug.
 #[derive(Debug, Default, PartialEq)]
 pub struct DrugDetails {
@@ -28,11 +33,13 @@ pub struct DrugDetails {
 /// Each drug of `codings`, with its details.
 pub fn drugs<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, DrugDetails)> {
     let words = tokens(&record.message.text);
+    let diseases = codings.iter().filter(|coding| coding.label == DISEASE);
+    let diseases: HashMap<_, _> = diseases.filter_map(|disease| Some((disease.place?.0, &disease.text))).collect();
     let details = |(drug, lot): (&'a Coding, String)| {
         let Some((start, end)) = drug.place else { return (drug, DrugDetails { lot, ..DrugDetails::default() }) };
         let (before, rest) = words.split_at(words.partition_point(|word| word.start < start));
         let (inside, after) = rest.split_at(rest.partition_point(|word| word.start < end));
-        let after = &after[..after.iter().position(|word| word.begins_sentence).unwrap_or(after.len())];
+        let after = &after[..after.iter().take(WORDS_AFTER).take_while(|word| !word.begins_sentence).count()];
         let (dose, rest) = match dose(after) {
             Some((dose, length)) => (dose, &after[length..]),
             None => ((0..inside.len()).find_map(|from| Some(dose(&inside[from..])?.0)).unwrap_or_default(), after),
@@ -41,13 +48,13 @@ pub fn drugs<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, Dru
             rest.first().is_some_and(|word| word.is(&["stopped", "discontinued", "suspendido", "suspendida"]))
                 && rest.len() == 1;
         let action = (is_stopped(before) || is_said_stopped).then_some(Action::Withdrawn);
-        (drug, DrugDetails { dose, lot, indication: indication(rest, codings).unwrap_or_default(), action })
+        (drug, DrugDetails { dose, lot, indication: indication(rest, &diseases).unwrap_or_default(), action })
     };
     lots(record, codings).into_iter().map(details).collect()
 }
 
 /// Each drug of `codings`, with its lot or an empty text. A lot belongs to the only suspect drug, or else to the drug
-/// that stands last before it.
+/// that stands last before it. The drugs must be in the text's order, and those without a place last.
 pub fn lots<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, String)> {
     let mut drugs: Vec<_> =
         codings.iter().filter(|coding| coding.label == DRUG).map(|drug| (drug, String::new())).collect();
@@ -58,7 +65,8 @@ pub fn lots<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, Stri
         first.filter(|(_, first)| suspects.all(|(_, (other, _))| is_same(first, other))).map(|(index, _)| index);
 
     for (start, lot) in lot_numbers(&record.message.text) {
-        let last_before = drugs.iter().rposition(|(drug, _)| drug.place.is_some_and(|place| place.0 < start));
+        let before = drugs.partition_point(|(drug, _)| drug.place.is_some_and(|place| place.0 < start));
+        let last_before = before.checked_sub(1);
         last_before.or(only_suspect).into_iter().for_each(|index| drugs[index].1.clone_from(&lot));
     }
     for (_, lot) in lot_numbers(&record.answers.medicine) {
@@ -105,12 +113,11 @@ fn dose(words: &[Token<'_>]) -> Option<(String, usize)> {
     Some((words[skipped..end].iter().map(|word| word.text).collect::<Vec<_>>().join(" "), end))
 }
 
-/// The disease in "for my tuberculosis", if `words` begin so.
-fn indication(words: &[Token<'_>], codings: &[Coding]) -> Option<String> {
+/// The disease in "for my tuberculosis", if `words` begin so. `diseases` are by where they start.
+fn indication(words: &[Token<'_>], diseases: &HashMap<usize, &String>) -> Option<String> {
     let (_, rest) = words.split_first().filter(|(first, _)| first.is(&FOR))?;
-    let starts: Vec<_> = rest.iter().take(1 + usize::from(rest.first()?.is(&LINKS))).map(|word| word.start).collect();
-    let follows = |coding: &&Coding| coding.place.is_some_and(|(start, _)| starts.contains(&start));
-    Some(codings.iter().filter(|coding| coding.label == DISEASE).find(follows)?.text.clone())
+    let mut candidates = rest.iter().take(1 + usize::from(rest.first()?.is(&LINKS)));
+    candidates.find_map(|word| diseases.get(&word.start).copied()).cloned()
 }
 
 /// Whether `before` ends as "I stopped taking the" does.

@@ -25,8 +25,8 @@ fn withhold(text: &str, contact: &str, lots: &[&str]) -> String {
     let own = own.len().checked_sub(OWN_DIGITS).map(|start| &own[start..]);
     let is_telephone = |run: &str| {
         let digits = digits(run);
-        let is_clinical = is_date(run) || run.contains(" - ") || lots.iter().any(|lot| lot.contains(run));
-        (TELEPHONE_DIGITS.contains(&digits.len()) && !is_clinical) || own.is_some_and(|own| digits.contains(own))
+        let is_clinical = || is_date(run) || run.contains(" - ") || lots.iter().any(|lot| lot.contains(run));
+        (TELEPHONE_DIGITS.contains(&digits.len()) && !is_clinical()) || own.is_some_and(|own| digits.contains(own))
     };
     let is_address = |run: &str| run.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
 

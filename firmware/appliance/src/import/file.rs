@@ -1,5 +1,6 @@
 //! Reads an export to its end, so that a fault anywhere in it is found before anything changes.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -93,10 +94,9 @@ impl ExportFile {
 
 /// The record of a line, unless it is not what a device writes.
 fn imported(mut line: ExportLine, is_case: bool) -> Option<Record> {
-    let mut codes = std::mem::take(&mut line.codes);
+    let codes = std::mem::take(&mut line.codes);
     let mut record = Record::from(line);
-    codes.retain(|coding| is_sites_own(coding, &record));
-    record.message.site_codes = codes;
+    record.message.site_codes = sites_own(codes, &record);
     // The exporter's own changes overruled those that it had imported, and must do so here.
     record.history.sort_by_key(|change| !change.imported);
     record.history.iter_mut().for_each(|change| change.imported = true);
@@ -108,11 +108,13 @@ fn imported(mut line: ExportLine, is_case: bool) -> Option<Record> {
     (has_channel && (record.state == State::Case) == is_case).then_some(record)
 }
 
-/// Whether a code comes from neither the model nor staff, and so from a terminology that may be the site's alone.
-fn is_sites_own(coding: &Coding, record: &Record) -> bool {
-    let mut spans = record.message.predicted.iter().flat_map(|screening| &screening.spans);
-    let is_models = spans.any(|span| Some(span.place()) == coding.place && span.concept == coding.concept);
-    coding.concept.is_some() && !is_models && !record.codes.contains(coding)
+/// The codes that come from neither the model nor staff, and so from a terminology that may be the site's alone.
+fn sites_own(mut codes: Vec<Coding>, record: &Record) -> Vec<Coding> {
+    let spans = record.message.predicted.iter().flat_map(|screening| &screening.spans);
+    let models: HashSet<_> = spans.map(|span| (Some(span.place()), span.concept.as_ref())).collect();
+    let is_models = |coding: &Coding| models.contains(&(coding.place, coding.concept.as_ref()));
+    codes.retain(|coding| coding.concept.is_some() && !is_models(coding) && !record.codes.contains(coding));
+    codes
 }
 
 impl BadExport {

@@ -1,6 +1,8 @@
 //! Brings a stored record up to date with a copy from another device.
 
-use schema::{Change, Record};
+use std::collections::HashSet;
+
+use schema::{Change, Coding, Record};
 
 /// What a copy adds to a record.
 pub struct News {
@@ -21,7 +23,8 @@ pub fn merge(record: &mut Record, copy: Record) -> Option<News> {
     }
     let is_screened = record.model.is_none() && model.is_some();
     let mut site_codes = std::mem::take(&mut message.site_codes);
-    site_codes.retain(|coding| !record.message.site_codes.iter().any(|known| known.has_words_of(coding)));
+    let coded: HashSet<_> = record.message.site_codes.iter().map(Coding::key).collect();
+    site_codes.retain(|coding| !coded.contains(&coding.key()));
     let changes_message = is_screened || !site_codes.is_empty();
     if changes.is_empty() && !changes_message {
         return None;

@@ -7,7 +7,7 @@ use super::hl7::{
     CodeList, Element, act, code, element, entity, filled, observation, role, value, yes_or_no_information,
 };
 use super::report::Content;
-use crate::language;
+use crate::language::TextLanguages;
 use crate::settings::Language;
 
 const MEDDRA: &str = "2.16.840.1.113883.6.163";
@@ -42,7 +42,8 @@ pub fn assessment(Content { case, drugs, .. }: &Content, meddra_version: &str) -
         (administration(id, drug, ingredients), drug_role(id, drug.role).linked("component", "COMP"))
     };
     let (drugs, roles): (Vec<_>, Vec<_>) = drugs.iter().map(with_role).unzip();
-    let reactions = case.reactions.values().map(|row| reaction(row, &case.narrative, meddra_version));
+    let languages = TextLanguages::new(&case.narrative);
+    let reactions = case.reactions.values().map(|row| reaction(row, &languages, meddra_version));
     let facts =
         age(&case.patient).into_iter().chain([history(&case.patient)]).chain(reactions).chain([group(DRUGS, drugs)]);
     let patient = role("primaryRole", "INVSBJ")
@@ -84,9 +85,9 @@ fn history(patient: &Patient) -> Element {
 }
 
 /// E.i.
-fn reaction(reaction: &CaseReaction, narrative: &str, meddra_version: &str) -> Element {
+fn reaction(reaction: &CaseReaction, languages: &TextLanguages<'_>, meddra_version: &str) -> Element {
     let words = filled("originalText", &reaction.words);
-    let words = words.map(|words| words.set("language", language_code(&reaction.words, narrative)));
+    let words = words.map(|words| words.set("language", language_code(languages.of_phrase(&reaction.words))));
     let term =
         value("CE").set("code", &reaction.meddra).set("codeSystem", MEDDRA).set("codeSystemVersion", meddra_version);
     let reasons = reaction.seriousness();
@@ -109,10 +110,9 @@ fn reaction(reaction: &CaseReaction, narrative: &str, meddra_version: &str) -> E
         .children(details.map(|detail| detail.linked("outboundRelationship2", "PERT")))
 }
 
-/// E.i.1.1b, in ISO 639-2. A word or two seldom tell their language, but their line of the narrative does, or all of it.
-fn language_code(words: &str, narrative: &str) -> &'static str {
-    let line = narrative.lines().find(|line| line.contains(words)).unwrap_or_default();
-    match [words, line, narrative].into_iter().find_map(language::of) {
+/// E.i.1.1b, in ISO 639-2.
+fn language_code(language: Option<Language>) -> &'static str {
+    match language {
         Some(Language::En) => "eng",
         Some(Language::Es) => "spa",
         None => "und",
