@@ -1,6 +1,6 @@
 //! What is asked of the catalog.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use schema::{Seq, Time};
 use serde::Serialize;
@@ -30,15 +30,22 @@ impl Catalog {
         self.messages().map(|(seq, _)| seq).collect()
     }
 
-    /// Whether a record has been found to repeat another.
-    pub fn is_repeat(&self, seq: Seq) -> bool {
-        self.cards.get(&seq).is_some_and(|card| card.repeat)
+    /// Leaves out the records that have been found to repeat another.
+    pub fn drop_repeats(&self, seqs: &mut Vec<Seq>) {
+        let repeats = self.matching(|_, card| card.repeat);
+        seqs.retain(|seq| !repeats.contains(seq));
     }
 
     /// Keeps the records that `query` [finds](Query::finds).
     pub fn search(&self, seqs: &mut Vec<Seq>, query: &str) {
         let query = Query::new(query);
-        seqs.retain(|&seq| self.cards.get(&seq).is_some_and(|card| query.finds(seq, card)));
+        let found = self.matching(|seq, card| query.finds(seq, card));
+        seqs.retain(|seq| found.contains(seq));
+    }
+
+    /// Going through the cards in their own order is quicker than looking each up in the queue's.
+    fn matching(&self, is_match: impl Fn(Seq, &Card) -> bool) -> BTreeSet<Seq> {
+        self.cards.iter().filter(|&(&seq, card)| is_match(seq, card)).map(|(&seq, _)| seq).collect()
     }
 
     /// Who sent a record, as [`sender_key`](super::sender_key) gives it.

@@ -96,7 +96,7 @@ fn page(appliance: &Appliance, staff: &Staff, filter: &Filter) -> Result<Page> {
     let mut catalog = staff.unlocked.catalog.lock();
     let coder = appliance.coder();
     let progress = catalog.refresh(Source { store, key, coder: &coder }, &first, deadline)?;
-    order.retain(|&seq| !catalog.is_repeat(seq));
+    catalog.drop_repeats(&mut order);
     if searching {
         catalog.search(&mut order, &filter.q);
     }
