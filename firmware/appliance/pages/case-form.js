@@ -11,15 +11,17 @@ const NEW_ROW = { drugs: { role: "suspect" }, reactions: { words: "" } };
 /** `current()` gives the fields as they now stand, and `change(fields)` takes those that the member has changed. */
 export function caseForm(current, change) {
   const element = h("div.case-form");
+  /** The fields as they stood when the form was drawn. Asking `current()` for each of thousands would be slow. */
+  let drawn = {};
 
   function textField(path, kind) {
     const parse = (typed) => (kind === "number" && /^\d+$/.test(typed) ? Number(typed) : typed || null);
     const oninput = ({ target }) => change({ [path]: parse(target.value.toWellFormed().trim()) });
     const hints = { number: { inputmode: "numeric" }, date: { placeholder: t("dateForm") } }[kind];
-    return field(fieldName(path), h("input", { ...PRIVATE, ...hints, type: "text", name: path, dir: "auto", value: current()[path] ?? "", oninput }));
+    return field(fieldName(path), h("input", { ...PRIVATE, ...hints, type: "text", name: path, dir: "auto", value: drawn[path] ?? "", oninput }));
   }
   function choiceField(path, values) {
-    const options = values.map((value) => h("option", { value: String(value), selected: value === (current()[path] ?? null) }, choiceName(value)));
+    const options = values.map((value) => h("option", { value: String(value), selected: value === (drawn[path] ?? null) }, choiceName(value)));
     return field(fieldName(path), h("select", { name: path, onchange: ({ target }) => change({ [path]: values[target.selectedIndex] }) }, options));
   }
   function reasonsField(path) {
@@ -27,18 +29,18 @@ export function caseForm(current, change) {
       const ticked = [...boxes.querySelectorAll(":checked")].map(({ value }) => value);
       change({ [path]: ticked.length > 0 ? ticked : null });
     };
-    const box = (value) => h("label.check", {}, h("input", { type: "checkbox", name: path, value, checked: current()[path]?.includes(value) }), reasonName(value));
+    const box = (value) => h("label.check", {}, h("input", { type: "checkbox", name: path, value, checked: drawn[path]?.includes(value) }), reasonName(value));
     const boxes = h("fieldset.wide", { onchange }, h("legend", {}, fieldName(path)), h("div.checks", {}, SERIOUSNESS.map(box)));
     return boxes;
   }
   function conceptField(path, label, wordsPath) {
     const holder = h("div.field");
-    function draw() {
+    function draw(concept) {
       holder.classList.remove("wide");
-      fill(holder, h("span", {}, fieldName(path)), button(".concept", conceptWords(current()[path]), pick, { name: path }));
+      fill(holder, h("span", {}, fieldName(path)), button(".concept", conceptWords(concept), pick, { name: path }));
       return holder;
     }
-    const close = () => draw().querySelector("button").focus();
+    const close = () => draw(current()[path]).querySelector("button").focus();
     function choose(concept) {
       change({ [path]: concept });
       close();
@@ -47,7 +49,7 @@ export function caseForm(current, change) {
       holder.classList.add("wide");
       holder.lastChild.replaceWith(conceptPicker({ label, query: current()[wordsPath] ?? "", choose, cancel: close }));
     }
-    return draw();
+    return draw(drawn[path]);
   }
   function fieldsAt(prefix, kinds) {
     const control = ([name, kind]) => {
@@ -73,15 +75,16 @@ export function caseForm(current, change) {
     }
     const drawRow = (row, index) =>
       h("fieldset.row", {}, h("legend", {}, t(`row:${section}`, index + 1)), fieldsAt(row, kinds), button(".plain.remove", t("remove"), () => remove(row)));
-    return [rowsOf(current(), section).map(drawRow), button(".add", t(`add:${kinds.concept}`), add, { name: `add-${section}` })];
+    return [rowsOf(drawn, section).map(drawRow), button(".add", t(`add:${kinds.concept}`), add, { name: `add-${section}` })];
   }
   function narrative() {
     const oninput = ({ target }) => change({ narrative: target.value.toWellFormed() || null });
-    return h("textarea", { ...PRIVATE, name: "narrative", rows: 4, dir: "auto", "aria-label": fieldName("narrative"), value: current().narrative ?? "", oninput });
+    return h("textarea", { ...PRIVATE, name: "narrative", rows: 4, dir: "auto", "aria-label": fieldName("narrative"), value: drawn.narrative ?? "", oninput });
   }
 
   /** The focus goes to the control of this name, which at first is the one that has it. */
   function draw(focused = element.contains(document.activeElement) ? document.activeElement.name : null) {
+    drawn = current();
     const card = (name, ...content) => h(`section.card.of-${name}`, {}, h("h2", {}, t(`section:${name}`)), content);
     fill(element, [
       card("patient", fieldsAt("patient", SECTIONS.patient)),

@@ -17,8 +17,8 @@ function table(fields, section, rows) {
   return [h("h2", {}, t(`section:${section}`)), h("table", {}, head, body)];
 }
 
-/** Draws the stored case into `sheet`. The type shrinks to fit the page, and after that the narrative is cut. */
-export function drawSheet(sheet, stored) {
+/** The type shrinks to fit the page, and after that the narrative is cut. */
+function drawSheet(sheet, stored) {
   const fields = stored.case;
   const [told, narrative] = [Array.from(fields.narrative ?? ""), h("p.narrative", { dir: "auto" })];
   const received = fields.received && `${fieldName("received")}: ${day(fields.received)}`;
@@ -41,3 +41,8 @@ export function drawSheet(sheet, stored) {
     fill(narrative, told.slice(0, kept).join(""), h("strong", {}, ` ${t("narrativeCut", told.length - kept)}`));
   }
 }
+
+/** The sheet of the case that `stored()` gives. Fitting a long one is slow, so it is drawn only when it is printed. */
+export const caseSheet = (stored) => h("div.sheet", { "aria-hidden": true, ondraw: ({ target }) => stored() && drawSheet(target, stored()) });
+
+addEventListener("beforeprint", () => document.querySelector(".sheet")?.dispatchEvent(new Event("draw")));

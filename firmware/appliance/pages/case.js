@@ -4,7 +4,7 @@ import { call, endsSession, timeLimit } from "./api.js";
 import { fieldName } from "./case-fields.js";
 import { caseForm } from "./case-form.js";
 import { caseBadges } from "./case-labels.js";
-import { drawSheet } from "./case-sheet.js";
+import { caseSheet } from "./case-sheet.js";
 import { button, fill, form, h, update } from "./dom.js";
 import { draftOf, setDraft } from "./drafts.js";
 import { faultNotice } from "./e2b-faults.js";
@@ -24,7 +24,6 @@ const differing = (fields, others) => Object.fromEntries(Object.entries(fields).
 export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq) {
   const path = `/v1/cases/${seq}`;
   const [standing, messages, tools, history] = [h("div.badges"), h("div.list"), h("div.actions"), h("div")];
-  const sheet = h("div.sheet", { "aria-hidden": true });
   const e2bFaults = h("div");
   const about = h("div");
   let [stored, isSaving] = [null, false];
@@ -75,7 +74,6 @@ export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq)
     ]);
     drawMessages();
     if (looksOtherwise || hasLostField) fields.draw();
-    drawSheet(sheet, stored);
   }
 
   async function showRefusal(refusal, revision) {
@@ -134,5 +132,5 @@ export function caseView({ overview, refresh, goTo, goToRecord, goToCase }, seq)
     fill(body, form(".case-edit", () => save(), fields.element, bar), e2bFaults, tools, messages, history);
     sayProgress();
   });
-  return { element: h("div.page.case", {}, title, about, body, sheet), refresh: () => load([overview().stamp, overview().now.time.slice(0, 13)].join()) };
+  return { element: h("div.page.case", {}, title, about, body, caseSheet(() => stored)), refresh: () => load([overview().stamp, overview().now.time.slice(0, 13)].join()) };
 }

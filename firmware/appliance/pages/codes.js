@@ -1,8 +1,12 @@
 // Shows which concept each drug, reaction and disease of a record is counted as, and lets staff choose another.
 
 import { button, fill, h } from "./dom.js";
+import { showMore } from "./labels.js";
 import { conceptName, conceptPicker, conceptWords } from "./picker.js";
 import { t } from "./staff-words.js";
+
+/** A very long message has thousands of codings, which are shown this many at a time. */
+const ROWS = 50;
 
 const keyOf = ({ label, place, text }) => JSON.stringify([label, place, text]);
 
@@ -12,6 +16,7 @@ export function codesEditor(changed) {
   let [record, chosen, hasNewMarks, drawn] = [null, [], false, null];
   /** The key of the row, or the label of the new row, whose concept is being searched for. */
   let picking = null;
+  let limit = ROWS;
 
   function pick(what) {
     const left = picking;
@@ -48,19 +53,26 @@ export function codesEditor(changed) {
   }
   /** It leaves the page alone unless something has changed, so that a search is not cut off. */
   function draw() {
-    const state = JSON.stringify([record.codings, record.codes, chosen, hasNewMarks, picking]);
+    const state = JSON.stringify([record.codings, record.codes, chosen, hasNewMarks, picking, limit]);
     if (state === drawn) return;
     drawn = state;
     const codings = new Map(record.codings.map((coding) => [keyOf(coding), coding]));
     for (const coding of chosen.filter((coding) => coding.place === null || codings.has(keyOf(coding)))) codings.set(keyOf(coding), coding);
+    // What staff have added stays in view.
+    const shown = [...codings.values()].filter((coding, index) => index < limit || coding.place === null);
     const focused = element.contains(document.activeElement) && document.activeElement.dataset.value;
     fill(element, [
       h("h3", {}, t("codes")),
-      codings.size > 0 && h("ol", {}, [...codings.values()].map(row)),
+      codings.size > 0 && h("ol", {}, shown.map(row)),
+      showMore(shown.length, codings.size, showFurther),
       hasNewMarks && h("p.quiet", {}, t("saveToCode")),
       h("div.actions", {}, ["drug", "reaction"].map(adder)),
     ]);
     [...element.querySelectorAll("[data-value]")].find(({ dataset }) => dataset.value === focused)?.focus();
+  }
+  function showFurther() {
+    limit += ROWS;
+    draw();
   }
   function show(...latest) {
     [record, chosen, hasNewMarks] = latest;

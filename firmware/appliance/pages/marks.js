@@ -3,20 +3,25 @@
 import { fill, h } from "./dom.js";
 import { segments, wordsOr } from "./labels.js";
 import { t } from "./staff-words.js";
+import { blocks, characters, runs, tokens } from "./text-pieces.js";
 
 /** The kinds that have a colour of their own. */
 const COLOURED = ["reaction", "denied-reaction", "drug", "disease"];
-
-/** Each matches a character, as a reader sees it, of one sort. An emoji may be many code points. */
-const SORTS = { emoji: /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20e3/u, letter: /^\p{L}/u, digit: /^\p{N}/u };
-const SEGMENTER = new Intl.Segmenter();
 
 const nameOf = (label) => wordsOr(`label:${label}`, label);
 
 const spansOf = (record) => Object.fromEntries(record.marks.map(({ kind, places }) => [kind, places]));
 
-const labelsAt = (spans, { start, end }) =>
-  Object.keys(spans).filter((label) => spans[label].some(([from, to]) => from < end && start < to));
+/** Gives each piece the `labels` whose spans reach into it. */
+function setLabels(pieces, spans) {
+  for (const piece of pieces) piece.labels = [];
+  for (const [label, places] of Object.entries(spans)) {
+    let index = 0;
+    for (const [from, to] of places.toSorted((a, b) => a[0] - b[0])) {
+      for (; pieces[index]?.start < to; index++) if (from < pieces[index].end) pieces[index].labels.push(label);
+    }
+  }
+}
 
 /** Colour can show only one kind, so words that have several are followed by the kinds' names. */
 function paint(element, labels, endsRun = true) {
@@ -26,30 +31,6 @@ function paint(element, labels, endsRun = true) {
   return element;
 }
 
-/** The characters, as a reader sees them, that reach into a stretch of the text. Each has its place. */
-function characters(text, from = 0, to = Infinity) {
-  const found = [];
-  let start = 0;
-  for (const { segment } of SEGMENTER.segment(text)) {
-    if (start >= to) break;
-    const end = start + Array.from(segment).length;
-    if (end > from) found.push({ text: segment, start, end });
-    start = end;
-  }
-  return found;
-}
-
-/** Makes one piece of each run of pieces that are `alike`. */
-function runs(pieces, alike) {
-  const joined = [];
-  for (const piece of pieces) {
-    const last = joined.at(-1);
-    if (last && alike(last, piece)) Object.assign(last, { text: last.text + piece.text, end: piece.end });
-    else joined.push(piece);
-  }
-  return joined;
-}
-
 const sameLabels = (first, second) => first.labels.join() === second?.labels.join();
 
 /** The start of a message with its spans marked, or the part around the first span if that comes late. */
@@ -57,19 +38,16 @@ export function preview(record, length = 220) {
   const spans = spansOf(record);
   const firstEdge = Object.values(spans).flat(2).sort((a, b) => a - b)[0] ?? 0;
   const from = firstEdge > length / 2 ? firstEdge - 40 : 0;
-  const shown = characters(record.text, from, from + length).map((piece) => ({ ...piece, labels: labelsAt(spans, piece) }));
+  const shown = characters(record.text, from, from + length);
+  setLabels(shown, spans);
   const isCut = shown.at(-1)?.end < Array.from(record.text).length;
   const pieces = runs(shown, sameLabels).map(({ text, labels }) => (labels.length ? paint(h("mark", {}, text), labels) : text));
   return [from > 0 && "…", pieces, isCut && "…"];
 }
 
-/** The text as words and the gaps between them, each with its place. */
-function tokens(text) {
-  const sorted = characters(text).map((piece) => {
-    const sort = Object.keys(SORTS).find((name) => SORTS[name].test(piece.text));
-    return { ...piece, sort, isWord: sort !== undefined };
-  });
-  return runs(sorted, (last, piece) => last.sort === piece.sort && piece.sort !== "emoji");
+function layOut(pieces) {
+  const groups = blocks(pieces).map((group) => group.map((piece) => piece.element));
+  return groups.length > 1 ? groups.map((elements) => h("span.block", {}, elements)) : groups;
 }
 
 /**
@@ -115,16 +93,22 @@ export function editor(record, modelLabels, changed) {
     spans[label] = [...spans[label].filter((span) => !touching.includes(span)), [Math.min(...edges), Math.max(...edges)]];
   };
   const toggle = (index) => {
-    const marked = labelsAt(spans, words[index]).includes(chosen);
+    const marked = words[index].labels.includes(chosen);
     for (const label of membersOf(familyOf(chosen))) unmark(label, index);
     if (!marked) mark(chosen, words[index]);
     setChecked(familyOf(chosen), true);
   };
+  // It touches only the pieces whose look has changed, of which there can be tens of thousands.
   const repaint = () => {
-    for (const piece of pieces) piece.labels = labelsAt(spans, piece);
+    setLabels(pieces, spans);
     pieces.forEach((piece, index) => {
-      paint(piece.element, piece.labels, !sameLabels(piece, pieces[index + 1]));
-      if (piece.isWord) piece.element.ariaPressed = piece.labels.includes(chosen);
+      const endsRun = piece.labels.length > 1 && !sameLabels(piece, pieces[index + 1]);
+      const isPressed = piece.labels.includes(chosen);
+      const look = piece.labels.length > 0 && `${piece.labels} ${endsRun} ${isPressed}`;
+      if (look === piece.look) return;
+      piece.look = look;
+      paint(piece.element, piece.labels, endsRun);
+      if (piece.isWord) piece.element.ariaPressed = isPressed;
     });
   };
   // Tab reaches one word, and the arrows reach the others.
@@ -151,7 +135,7 @@ export function editor(record, modelLabels, changed) {
   const kinds = labels.map((label) => [label, paint(h("mark", {}, nameOf(label)), [label])]);
   const boxes = [...checks].map(([family, box]) => h("label.check", {}, box, nameOf(family)));
   const element = fill(h("div.marks"), [
-    h("p.text", { dir: "auto", lang: record.lang }, pieces.map((piece) => piece.element)),
+    h("p.text", { dir: "auto", lang: record.lang }, layOut(pieces)),
     h("p.quiet", {}, t("marksHelp")),
     segments(t("marksHelp"), kinds, chosen, choose),
     h("div.checks", { role: "group", "aria-label": t("marksRight") }, h("span.quiet", {}, t("marksRight")), boxes),

@@ -22,6 +22,7 @@ mod intake;
 mod kiosk;
 mod live_pages;
 mod load;
+mod long_records;
 mod machine;
 mod models;
 mod pages;

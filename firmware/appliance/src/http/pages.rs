@@ -19,7 +19,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "kiosk.js", "kiosk-words.js",
     "staff.js", "staff-words.js", "trouble-words.js", "sign-names.js", "labels.js", "notices.js", "refresh.js",
     "queue.js", "record.js", "review-form.js", "marks.js", "history.js", "drafts.js", "edits.js",
-    "codes.js", "picker.js", "record-cases.js", "save-bar.js", "filters.js",
+    "codes.js", "picker.js", "record-cases.js", "save-bar.js", "filters.js", "text-pieces.js",
     "thread.js", "reply-box.js", "reply-words.js",
     "cases.js", "case.js", "case-fields.js", "case-form.js", "case-labels.js", "case-sheet.js", "case-words.js",
     "signals.js", "sites.js", "headquarters-words.js",

@@ -97,9 +97,10 @@ fn an_overdue_case_is_on_the_overview_and_prints_on_one_page_however_long_its_st
 
     browser.click("nav [data-value=overview]");
     browser.click(".overdue .item");
-    browser.wait_for(".sheet table");
+    browser.wait_for(".case-form");
     assert_eq!(printed_pages(&browser), 1);
     desk.bo.edit_case(2, json!({"case": {"narrative": "A long story goes on. ".repeat(2_000)}}));
-    browser.until("document.querySelector('.sheet').textContent.includes('more characters')");
+    browser.shows("A long story");
     assert_eq!(printed_pages(&browser), 1);
+    browser.until("document.querySelector('.sheet').textContent.includes('more characters')");
 }

@@ -69,7 +69,7 @@ impl<'a> Desk<'a> {
     }
 
     pub fn touch_word(&self, word: &str) {
-        self.browser.click(&format!("//p[@class='text']/span[.='{word}']"));
+        self.browser.click(&format!("//p[@class='text']//span[.='{word}']"));
     }
 
     /// The verdict, the state and the note, as the form shows them.
