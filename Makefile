@@ -71,4 +71,4 @@ lint: setup setup-peers setup-python setup-node ## Check formatting, and run cli
 	NODE_PATH=$(NODE_MODULES) $(NODE_MODULES)/.bin/eslint --max-warnings 0 --no-warn-ignored $$(git ls-files '*.js' '*.cjs' '*.mjs')
 
 include firmware/firmware.mk firmware/packaging/packaging.mk host-trainer/trainer.mk
-include firmware/python/python.mk tests/appliance.mk tests/bench/bench.mk
+include firmware/python/python.mk tests/appliance.mk tests/bench/bench.mk tests/bench/features.mk

@@ -3,9 +3,9 @@
 IGNORED_TEST = $(CARGO) test --workspace --locked --test end_to_end -- --ignored --nocapture
 FULL_SIZE_TEST = TAMIZ_PROGRAM=$(abspath $(AMD64_BINARY)) $(IGNORED_TEST)
 
-.PHONY: check-appliance check-kills check-power-cuts check-lost-pages check-load check-scale check-import check-package screenshots
+.PHONY: check-appliance check-kills check-power-cuts check-lost-pages check-load check-import check-package screenshots
 
-check-appliance: check-kills check-power-cuts check-lost-pages check-load check-scale check-import check-package ## Run the appliance's checks at full size
+check-appliance: check-kills check-power-cuts check-lost-pages check-load check-import check-package ## Run the appliance's checks at full size
 
 check-kills: setup $(AMD64_READY)
 	$(FULL_SIZE_TEST) two_thousand_kills
@@ -19,13 +19,8 @@ check-lost-pages: setup
 check-load: setup $(AMD64_READY)
 	$(FULL_SIZE_TEST) thirty_two_clients
 
-# Filling the store takes 200,000 synchronised commits, so it lies in memory.
-check-scale: setup $(AMD64_READY)
-	TMPDIR=/dev/shm $(FULL_SIZE_TEST) a_hundred_thousand_messages
-
 check-import: setup $(AMD64_READY)
-	@command -v time >/dev/null || $(AS_ROOT) apt-get install -y -qq time
-	$(FULL_SIZE_TEST) --test-threads 1 fifty_sites killed_a_hundred_times
+	$(FULL_SIZE_TEST) killed_a_hundred_times
 
 check-package: setup-programs deb-amd64
 	$(AS_ROOT) firmware/packaging/check-deb $(DEB_FOLDER)/tamiz_$$($(AMD64_BINARY) --version | cut -d' ' -f2)_amd64.deb

@@ -1,4 +1,4 @@
-# The Python package: its wheel, its tests and its speed.
+# The Python package: its wheel and its tests.
 
 PYTHON_TEST_PACKAGES = mypy==2.5.0 pandas==3.1.2 polars==2.2.0 pyarrow==27.0.0 pyspark==4.3.0 pytest==9.2.0
 
@@ -7,7 +7,7 @@ DEBUG_PACKAGE = $(TARGET_DIR)/debug/python
 RELEASE_PACKAGE = $(TARGET_DIR)/release/python
 WHEELS = $(TARGET_DIR)/wheels
 
-.PHONY: wheel setup-python test-python release-package check-python bench-python
+.PHONY: wheel setup-python test-python release-package check-python
 
 wheel: | $(PYTHON) ## Build the Python package's wheel into target/wheels
 	rm -f $(WHEELS)/tamiz-*.whl
@@ -34,6 +34,3 @@ release-package: wheel
 check-python: setup-python release-package release-programs ## Test the wheel, installs from git and source, and 100,000 messages on Spark
 	PYTHONPATH=$(RELEASE_PACKAGE) TAMIZ_PROGRAM=$(TARGET_DIR)/release/tamiz CARGO_TARGET_DIR=$(TARGET_DIR) \
 	$(PYTHON) -m pytest -q -m '' $(PYTEST_OPTIONS)
-
-bench-python: release-package release-programs ## Time screen_all beside tamiz screen
-	@PYTHONPATH=$(RELEASE_PACKAGE) $(PYTHON) tests/bench/python_speed.py $(TARGET_DIR)/release/tamiz

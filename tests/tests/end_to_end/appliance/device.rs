@@ -50,13 +50,6 @@ impl Process {
         stdout(Command::new("sh").args(["-c", "kill -s $0 $1", name, &self.0.id().to_string()]));
     }
 
-    /// The processor time that it has used. Unlike the time of day, it says little about other programs.
-    pub fn processor_time(&self) -> Duration {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).unwrap();
-        let ticks = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
-        Duration::from_millis(ticks.map(|ticks| 10 * ticks.parse::<u64>().unwrap()).sum())
-    }
-
     /// The most memory that it has had, in MB.
     pub fn peak_megabytes(&self) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();

@@ -15,7 +15,7 @@ fn withstand_clients(goes_on: impl Fn(usize) -> bool + Sync) {
     let device = Device::new();
     let server = device.serve();
     server.client.model();
-    let (before, start) = (server.process.peak_megabytes(), Instant::now());
+    let before = server.process.peak_megabytes();
     let send = |name: usize| {
         let client = Client::new(&server.client.address);
         let texts = (0..).take_while(|&sent| goes_on(sent)).map(|sent| format!("Zoloft gives me nausea {name} {sent}"));
@@ -25,12 +25,8 @@ fn withstand_clients(goes_on: impl Fn(usize) -> bool + Sync) {
         let clients: Vec<_> = (0..32).map(|name| scope.spawn(move || send(name))).collect();
         clients.into_iter().flat_map(|client| client.join().unwrap()).collect()
     });
-    let (time, peak) = (start.elapsed(), server.process.peak_megabytes());
-    let used = server.process.processor_time();
-    println!(
-        "{} messages in {time:.1?}, {used:.1?} of processor time; memory {before} MB before, {peak} MB at most",
-        sent.len()
-    );
+    let peak = server.process.peak_megabytes();
+    println!("{} messages; memory {before} MB before, {peak} MB at most", sent.len());
     assert!(peak < before + 100);
 
     let mut stored = device.texts().split_off(1);
@@ -78,8 +74,9 @@ fn an_oversized_body_is_refused_before_it_is_sent_and_stalled_clients_hold_up_no
     server.client.model();
 }
 
-fn review_many(count: usize) {
-    let device = Device::new();
+#[test]
+fn a_store_of_many_batches_is_paged_and_searched() {
+    let (device, count) = (Device::new(), 600);
     let text = "Since I started taking Zoloft last week I have had nausea and a headache every morning.";
     let mut result: Screening = serde_json::from_value(device.serve().client.post(json!({"text": text})).ok()).unwrap();
     let (store, mut random) = (Store::claim(&device.path("data")).unwrap(), fastrand::Rng::with_seed(3));
@@ -98,35 +95,7 @@ fn review_many(count: usize) {
     }
     drop(store);
 
-    let start = Instant::now();
     let server = device.serve();
-    server.client.get("/healthz").ok();
-    println!("{count} messages, {} MB on disk", device.path("data/messages.db").metadata().unwrap().len() >> 20);
-    let (time, used) = (start.elapsed(), server.process.processor_time());
-    println!("start: {time:.2?}, {used:.2?} of processor time, {} MB", server.process.peak_megabytes());
-    let staff = server.client.staff();
-    let page = "state=new&group=true";
-    let steps = [
-        ("first page", page, 25),
-        ("first search", "q=case7x", 1),
-        ("later search", "q=case9x", 1),
-        ("later page", page, 25),
-    ];
-    for (name, query, found) in steps {
-        let (start, before) = (Instant::now(), server.process.processor_time());
-        assert_eq!(staff.queue(query).len(), found);
-        let (time, used) = (start.elapsed(), server.process.processor_time() - before);
-        println!("{name}: {time:.2?}, {used:.2?} of processor time, {} MB", server.process.peak_megabytes());
-    }
-}
-
-#[test]
-fn a_store_of_many_batches_is_paged_and_searched() {
-    review_many(600);
-}
-
-#[test]
-#[ignore = "make check-scale"]
-fn a_hundred_thousand_messages_are_paged_and_searched() {
-    review_many(100_000);
+    let (staff, page) = (server.client.staff(), "state=new&group=true");
+    assert_eq!([page, "q=case7x", "q=case9x", page].map(|query| staff.queue(query).len()), [25, 1, 1, 25]);
 }

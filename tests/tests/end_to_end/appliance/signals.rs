@@ -1,11 +1,9 @@
 //! Signals at headquarters, and the summaries that make them quick in a large store.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::fs;
 
 use end_to_end::{stdout, tamiz};
-use serde_json::{Value, json};
+use serde_json::json;
 use store::{Keyring, Part, Store};
 
 use super::device::{Device, PASSPHRASE};
@@ -104,7 +102,10 @@ fn a_summary_spares_the_records_from_being_read_and_goes_with_an_erasure_or_anot
     staff.edit(3, json!({"verdict": "no"}));
     // Reading the records again would have written it anew.
     assert!(headquarters.signals()[0][2] == "599" && headquarters.bytes("data/summaries/00000.age") == file);
+    // A second name keeps the file's blocks, as the disk's free space would.
+    fs::hard_link(headquarters.path("data/summaries/00000.age"), headquarters.path("blocks")).unwrap();
     staff.erase(8, "").ok();
+    assert!(key.open(&file).is_ok() && key.open(&headquarters.bytes("blocks")).is_err());
     assert!(summary().is_none() && staff.queue("q=person7x").is_empty());
     assert!(tells_of("person6x") && !tells_of("person7x"));
 
@@ -112,64 +113,4 @@ fn a_summary_spares_the_records_from_being_read_and_goes_with_an_erasure_or_anot
     assert_eq!(headquarters.signals()[0][..3], ["isoniazid", "nausea", "598"]);
     headquarters.write("data/summaries/00000.age", &file[..file.len() / 2]);
     assert_eq!(headquarters.signals()[0][2], "598");
-}
-
-/// Each record has a sender of its own, and one in two has been reviewed.
-fn write_encrypted_exports(headquarters: &Device, sites: usize, records: usize) -> String {
-    let site = Device::new();
-    let server = site.serve();
-    let (staff, mut random) = (server.client.staff(), fastrand::Rng::with_seed(7));
-    for (seq, (drug, reaction)) in (1..).zip(DRUGS.iter().flat_map(|drug| REACTIONS.map(|reaction| (drug, reaction)))) {
-        let text = format!(
-            "Since I started taking {drug} last week I have had {reaction} every morning, and it is getting worse."
-        );
-        server.client.post(json!({"text": text})).ok();
-        if seq % 2 == 0 {
-            staff.edit(seq, json!({"verdict": "yes", "state": "closed", "note": "Rang the patient."}));
-        }
-    }
-    let (kinds, keyring) = (site.export(), Keyring::load(&headquarters.path("data")).unwrap());
-    let write = |site: usize| {
-        let mut file = keyring.recovery_key().seal_stream(Vec::new()).unwrap();
-        for index in 0..records {
-            let change = |_, line: &mut Value| {
-                (line["site"], line["seq"]) = (json!(format!("Site {site}")), json!(index + 1));
-                line["sender"] = format!("+34{site:03}{index:06}").into();
-            };
-            file.write_all(many_like(random.choice(&kinds).unwrap(), 1, change).as_bytes()).unwrap();
-        }
-        headquarters.write(&format!("{site}.age"), file.finish().unwrap());
-        format!("{site}.age")
-    };
-    (0..sites).map(write).collect::<Vec<_>>().join(" ")
-}
-
-#[test]
-#[ignore = "make check-import"]
-fn fifty_sites_are_imported_and_their_signals_shown() {
-    let headquarters = Device::new();
-    let files = write_encrypted_exports(&headquarters, 50, 2_000);
-    for step in ["import", "import again"] {
-        let import = headquarters.unlocking(&format!("import --identity recovery.key {files}"));
-        let mut timed = Command::new("time");
-        timed.args(["-f", &format!("{step}: %U s + %S s of processor time, %M kB")]).arg(import.get_program());
-        assert!(
-            timed
-                .args(import.get_args())
-                .current_dir(headquarters.path(""))
-                .stdout(Stdio::null())
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
-    let server = headquarters.serve();
-    server.client.get("/healthz").ok();
-    let staff = server.client.staff();
-    for step in ["signals, first after signing in", "signals again"] {
-        let (start, before) = (Instant::now(), server.process.processor_time());
-        assert_eq!(staff.get("/v1/signals").ok()["people"], 100_000);
-        let (time, used) = (start.elapsed(), server.process.processor_time() - before);
-        println!("{step}: {time:.2?}, {used:.2?} of processor time, {} MB", server.process.peak_megabytes());
-    }
 }

@@ -1,0 +1,46 @@
+"""The programs that are timed, and what a piece of their work costs."""
+
+import os
+import resource
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from peer import ROOT
+
+TINY_BUNDLE = ROOT / "models/tiny.tamiz"
+
+
+class Cost(NamedTuple):
+    #: Processor time, in the program and in the kernel, over all threads.
+    seconds: float
+    #: The peak resident size.
+    megabytes: float | None
+
+
+Costs = Iterator[tuple[str, Cost]]
+
+
+class Bench:
+    """The built programs, and an empty folder to run them in."""
+
+    def __init__(self, target: Path, folder: Path) -> None:
+        self.tamiz = target / "release/tamiz"
+        self.library = target / "release/library"
+        self.python_package = target / "release/python"
+        self.trainer = target / "debug/tamiz-trainer"
+        self.folder = folder
+
+    def run(self, *command: str | Path, output: str = "output", **variables: str) -> Cost:
+        """Runs a command that must succeed. GNU time starts it, or its peak would include that of this script."""
+        peak, errors = self.folder / "peak", self.folder / "errors"
+        timed: list[str | Path] = ["time", "--format=%M", "--output", peak, *command]
+        with (self.folder / output).open("wb") as out, errors.open("wb") as err:
+            before = resource.getrusage(resource.RUSAGE_CHILDREN)
+            ended = subprocess.run(timed, cwd=self.folder, stdout=out, stderr=err, env=os.environ | variables)
+            after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        if ended.returncode != 0:
+            raise SystemExit(f"error: {' '.join(map(str, command))} failed:\n{errors.read_text()}")
+        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return Cost(seconds, int(peak.read_text()) * 1024 / 1e6)
