@@ -94,7 +94,7 @@ impl TileWork for Pack<'_> {
         let packed = layer.packed.sized(depth * padded + OVERRUN);
         T::PACKING.pack(weights, layer.outputs, depth, &mut packed[..depth * padded]);
         if let Some(lanes) = T::LANES {
-            layer.limits = lanes.limits(weights, layer.outputs, C);
+            layer.limits = lanes.limits(weights, layer.outputs, C, depth / lanes.block());
         }
         layer.scales.resize(padded, 0.0);
         layer.bias.resize(padded, 0.0);
@@ -118,9 +118,10 @@ impl TileWork for Multiply<'_> {
         // SAFETY: the caller vouches for the processor.
         unsafe { levels.quantise::<T, C>(x, layer.inputs, rounding) };
         assert_eq!(out.len(), levels.steps.len() * layer.outputs);
-        let (depth, blocks) = (layer.depth(), layer.depth().div_ceil(T::block(layer.depth())));
+        let (depth, blocks) = (layer.depth(), layer.depth() / T::block(layer.depth()));
         let (values, starts, energies) = (levels.values.values(), levels.starts.values(), levels.energies.values());
         let lines_ahead = (C * DEPTH_STEP / CACHE_LINE).div_ceil(levels.tiles.len().max(1));
+        let share_ahead = lines_ahead * CACHE_LINE * (depth / DEPTH_STEP);
         for (index, (scales, bias)) in layer.scales.as_chunks().0.iter().zip(layer.bias.as_chunks().0).enumerate() {
             let column = index * C;
             let scaling = Scaling { scales, bias, outputs: layer.outputs, width: C.min(layer.outputs - column) };
@@ -133,9 +134,7 @@ impl TileWork for Multiply<'_> {
                     starts: starts[tile * T::ROWS * blocks..].as_ptr(),
                     energies: energies[tile * blocks..].as_ptr(),
                     limits: layer.limits.as_ptr().wrapping_add(index * blocks),
-                    ahead: panel
-                        .as_ptr()
-                        .wrapping_add(C * depth + tile * lines_ahead * CACHE_LINE * (depth / DEPTH_STEP)),
+                    ahead: panel.as_ptr().wrapping_add(C * depth + tile * share_ahead),
                     lines_ahead,
                 };
                 let (steps, out) = (&levels.steps[rows.start..], &mut out[rows.start * layer.outputs + column..]);

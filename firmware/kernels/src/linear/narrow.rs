@@ -1,4 +1,4 @@
-//! Proves when products can be added in 16 bits, which is nearly twice as fast on a processor with no dot product.
+//! Proves when products can be added in 16 bits, which saves instructions on a processor with no dot product.
 //!
 //! Four products always fit. Sixteen could overflow, but seldom come near it: by the Cauchy-Schwarz inequality, the square
 //! of their sum is at most the levels' *energy*, their sum of squares, times that of the weights. A tile checks this
@@ -15,18 +15,17 @@ pub(super) struct Lanes {
 }
 
 impl Lanes {
-    /// The inputs in a block. A row's last block can have fewer.
+    /// The inputs in a block. Those after a row's last whole block are added the slower way.
     pub const fn block(self) -> usize {
         PRODUCTS * self.count
     }
 
     /// `[panels, blocks]`: the most energy that levels may have with `weights [inputs, outputs]`, in panels of `columns`.
     #[inline(always)]
-    pub fn limits(self, weights: &[u8], outputs: usize, columns: usize) -> Vec<u32> {
-        let blocks = weights.chunks(self.block() * outputs);
-        let (count, mut energies) = (blocks.len(), vec![0; self.count * outputs]);
-        let mut limits = vec![0; outputs.div_ceil(columns) * count];
-        for (block, weights) in blocks.enumerate() {
+    pub fn limits(self, weights: &[u8], outputs: usize, columns: usize, blocks: usize) -> Vec<u32> {
+        let mut energies = vec![0; self.count * outputs];
+        let mut limits = vec![0; outputs.div_ceil(columns) * blocks];
+        for (block, weights) in (0..blocks).zip(weights.chunks(self.block() * outputs)) {
             energies.fill(0);
             for (input, row) in weights.chunks(outputs).enumerate() {
                 let lane = input / self.together % self.count;
@@ -37,7 +36,7 @@ impl Lanes {
             for (panel, first) in (0..outputs).step_by(columns).enumerate() {
                 let lanes = energies.chunks(outputs).map(|lane| &lane[first..outputs.min(first + columns)]);
                 let most = lanes.flatten().fold(1, |most, &energy| energy.max(most));
-                limits[panel * count + block] = (i16::MAX as u32).pow(2) / most;
+                limits[panel * blocks + block] = (i16::MAX as u32).pow(2) / most;
             }
         }
         limits

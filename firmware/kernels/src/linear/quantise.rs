@@ -49,7 +49,7 @@ impl Levels {
     pub(super) unsafe fn quantise<T: Tile<C>, const C: usize>(&mut self, x: &[f32], width: usize, rounding: Rounding) {
         assert!(x.len().is_multiple_of(width));
         let (depth, is_fine) = (width.next_multiple_of(DEPTH_STEP), rounding == Rounding::Fine);
-        let (block, blocks) = (T::block(depth), depth.div_ceil(T::block(depth)));
+        let (block, blocks) = (T::block(depth), depth / T::block(depth));
         share_rows((x.len() / width) << usize::from(is_fine), T::ROWS, &mut self.tiles);
         let values = self.values.sized(self.tiles.len() * T::ROWS * depth);
         let starts = self.starts.sized(self.tiles.len() * T::ROWS * blocks);
@@ -74,14 +74,14 @@ impl Levels {
                 let step = if is_rest { round_rest(row, self.steps[index - 1], rounded) } else { round(row, rounded) };
                 self.steps.push(step);
 
-                for (at, levels) in rounded.as_chunks().0.iter().enumerate() {
-                    values[at * T::ROWS + place] = *levels;
+                for (turn, levels) in values.chunks_exact_mut(T::ROWS).zip(rounded.as_chunks().0) {
+                    turn[place] = *levels;
                 }
-                for (at, levels) in rounded.chunks(block).enumerate() {
-                    // SAFETY: the depth and the block are multiples of the step, and the caller vouches for the processor.
+                let surveyed = starts.chunks_exact_mut(T::ROWS).zip(&mut *energies);
+                for ((starts, most), levels) in surveyed.zip(rounded.chunks_exact(block)) {
+                    // SAFETY: a block is a multiple of the step, and the caller vouches for the processor.
                     let Survey { start, energy } = unsafe { T::survey(levels) };
-                    starts[at * T::ROWS + place] = start;
-                    energies[at] = energies[at].max(energy);
+                    (starts[place], *most) = (start, energy.max(*most));
                 }
             }
         }
