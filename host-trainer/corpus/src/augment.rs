@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 pub use self::names::Names;
 use crate::example::Example;
 
+/// Enough everyday sentences to fill a window of the network.
+const MOST_SURROUNDING: usize = 14;
+
 /// The chance of each change, for each use of an example.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -70,7 +73,7 @@ impl Augment {
             spelling::recase(&mut example, rng.u8(..3) == 0);
         }
         if rng.f32() < self.surround {
-            for _ in 0..rng.usize(1..10) {
+            for _ in 0..rng.usize(1..=MOST_SURROUNDING) {
                 let Some(other) = rng.choice(sources.everyday) else { break };
                 example = if rng.bool() { join(&example, other) } else { join(other, &example) };
             }

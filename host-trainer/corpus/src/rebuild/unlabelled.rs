@@ -1,4 +1,4 @@
-//! Text for a teacher to label: SAD's sentences about stress and MeQSum's health questions.
+//! Text for a teacher to label: sentences about stress, health questions, turns in consultations and whole reviews.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,8 @@ use schema::{ADE, Label};
 
 use super::downloads::Downloads;
 use super::health::HealthWords;
-use super::sets::{Sets, example};
+use super::messages::{self, Texts};
+use super::sets::{Sets, bucket, example};
 use crate::example::Example;
 use crate::fingerprint::fingerprint;
 use crate::sentences::sentences;
@@ -17,6 +18,13 @@ pub const MEQSUM: &str = "meqsum/MeQSum_ACL2019_BenAbacha_Demner-Fushman.xlsx";
 /// SAD's columns with the share of its annotators who chose each topic.
 const EMOTION_VOTES: usize = 16;
 const HEALTH_VOTES: usize = 21;
+
+/// A message is for training if the bucket of its id, up to any `#`, is below this. PsyTAR's reviews have their own split.
+const TRAINING_BUCKETS: u32 = 60;
+const REVIEW_TRAINING_BUCKETS: u32 = 70;
+
+/// A shorter turn is mostly a yes or a no.
+const FEWEST_WORDS: usize = 4;
 
 /// No sentence comes from a question whose fingerprint is `held_out`.
 pub fn sets(downloads: &Downloads, held_out: &HashSet<String>) -> Result<Sets> {
@@ -33,7 +41,27 @@ pub fn sets(downloads: &Downloads, held_out: &HashSet<String>) -> Result<Sets> {
 
     let questions = downloads.sheet(MEQSUM, "QS")?;
     let questions: Vec<&str> = questions.iter().map(|row| row[1].as_str()).collect();
-    Ok(vec![("sad", stress.collect()), ("meqsum", question_sentences(&questions, held_out))])
+    let pool = |source, texts| training_messages(source, texts, TRAINING_BUCKETS);
+    let short_questions =
+        [pool("kqa", messages::kqa(downloads)?), pool("medicationqa", messages::medicationqa(downloads)?)];
+    let turns =
+        [pool("mts-dialog", messages::mts_dialog(downloads)?), pool("primock57", messages::primock57(downloads)?)];
+    Ok(vec![
+        ("sad", stress.collect()),
+        ("meqsum", question_sentences(&questions, held_out)),
+        ("questions", short_questions.concat()),
+        ("consultations", turns.concat()),
+        ("reviews", training_messages("psytar-reviews", messages::psytar_reviews(downloads)?, REVIEW_TRAINING_BUCKETS)),
+    ])
+}
+
+/// The messages of a source that lie in its training split, without any that has a transcriber's tag.
+fn training_messages(source: &str, texts: Texts, buckets: u32) -> Vec<Example> {
+    let is_for_training = |id: &str| bucket(id.split('#').next().unwrap_or(id)) < buckets;
+    let is_message = |text: &str| text.split_whitespace().count() >= FEWEST_WORDS && !text.contains('<');
+    let mut kept = Vec::from_iter(texts.into_iter().filter(|(id, text)| is_for_training(id) && is_message(text)));
+    kept.sort_unstable();
+    kept.into_iter().map(|(id, text)| example(format!("{source}-{id}"), "en", text)).collect()
 }
 
 /// MeQSum repeats some questions with small changes, so a held-out question's sentences are left out of all others too.
@@ -61,5 +89,14 @@ mod tests {
         let questions = ["SUBJECT: Gout MESSAGE: My toe hurts. Why?", "My toe hurts. Is it broken?"];
         let kept = question_sentences(&questions, &[fingerprint(questions[0])].into());
         assert_eq!(kept, [example("meqsum-2#2", "en", "Is it broken?")]);
+    }
+
+    #[test]
+    fn all_the_turns_of_a_consultation_fall_in_its_split() {
+        let turns = (0..40).flat_map(|visit| [1, 2].map(|turn| (format!("{visit}#{turn}"), "It hurts a lot".into())));
+        let kept = training_messages("made-up", turns.collect(), 60);
+        let visits = (0..40).filter(|visit| bucket(&visit.to_string()) < 60);
+        let expected = visits.flat_map(|visit| [1, 2].map(|turn| format!("made-up-{visit}#{turn}")));
+        assert_eq!(HashSet::<String>::from_iter(kept.into_iter().map(|turn| turn.id)), expected.collect());
     }
 }

@@ -14,6 +14,9 @@ use crate::fingerprint::fingerprint;
 /// A longer report is more of a clinical record than a message, and is slow to train on.
 const MAX_TRAINING_CHARACTERS: usize = 500;
 
+/// A hospital stay is seldom known, and half of the reports that answer it are long. These are kept up to this length.
+const MAX_LONG_CHARACTERS: usize = 2000;
+
 #[derive(Deserialize)]
 struct Report {
     id: String,
@@ -38,14 +41,18 @@ pub fn sets(downloads: &Downloads) -> Result<Sets> {
     if downloads.has(VAERS) { parse(&downloads.gzipped(VAERS)?) } else { Ok(Sets::new()) }
 }
 
-/// Keeps in `vaers.train` only the short reports that are not in `real-vaers.train`.
+/// Keeps in `vaers.train` only the short reports that are not in `real-vaers.train`. Longer ones that say whether there
+/// was a hospital stay go to `vaers-long.train`.
 pub fn trim_training_set(sets: &mut Sets) {
     let labelled = sets.iter().filter(|(name, _)| *name == "real-vaers.train").flat_map(|(_, reports)| reports);
     let labelled: HashSet<String> = labelled.map(|report| fingerprint(&report.text)).collect();
-    for (_, reports) in sets.iter_mut().filter(|(name, _)| *name == "vaers.train") {
-        reports.retain(|report| report.text.chars().count() <= MAX_TRAINING_CHARACTERS);
-        reports.retain(|report| !labelled.contains(&fingerprint(&report.text)));
-    }
+    let Some((_, reports)) = sets.iter_mut().find(|(name, _)| *name == "vaers.train") else { return };
+    reports.retain(|report| !labelled.contains(&fingerprint(&report.text)));
+    let length = |report: &Example| report.text.chars().count();
+    let long = reports.extract_if(.., |report| length(report) > MAX_TRAINING_CHARACTERS);
+    let long = long.filter(|report| length(report) <= MAX_LONG_CHARACTERS && report.flag("hospitalisation").is_some());
+    let long = long.collect();
+    sets.push(("vaers-long.train", long));
 }
 
 fn parse(lines: &str) -> Result<Sets> {
@@ -92,5 +99,15 @@ mod tests {
         ];
         trim_training_set(&mut sets);
         assert_eq!((&sets[0].1[..], &sets[1].1[..]), (&reports()[..1], &reports()[..]));
+    }
+
+    #[test]
+    fn a_long_report_is_kept_apart_if_its_hospital_stay_is_known() {
+        let report = |length: usize, hospitalised: Option<bool>| json!({"id": length.to_string(), "text": "é".repeat(length), "split": "train", "hospitalised": hospitalised});
+        let reports = [report(500, Some(true)), report(501, None), report(2000, Some(false)), report(2001, Some(true))];
+        let mut sets = parse(&reports.map(|report| report.to_string()).join("\n")).unwrap();
+        trim_training_set(&mut sets);
+        let ids = |at: usize| Vec::from_iter(sets[at].1.iter().map(|report| report.id.as_str()));
+        assert_eq!((ids(0), sets[3].0, ids(3)), (vec!["500"], "vaers-long.train", vec!["2000"]));
     }
 }
