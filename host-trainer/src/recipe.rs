@@ -3,6 +3,7 @@
 pub mod entry;
 pub mod network;
 mod overrides;
+mod shorthand;
 pub mod training;
 
 use std::path::{Path, PathBuf};
@@ -40,6 +41,8 @@ pub struct Recipe {
     pub train: Vec<DataEntry>,
     pub dev: Vec<DataEntry>,
     pub test: Vec<DataEntry>,
+    /// Files with more entries. It is empty once the recipe has been read.
+    pub include: Vec<PathBuf>,
     /// The TOML that this was read from, with its overrides.
     #[serde(skip)]
     pub source: Table,
@@ -62,6 +65,7 @@ impl Default for Recipe {
             train: Vec::new(),
             dev: Vec::new(),
             test: Vec::new(),
+            include: Vec::new(),
             source: toml::Table::new(),
         }
     }
@@ -70,14 +74,20 @@ impl Default for Recipe {
 impl Recipe {
     /// Reads a recipe, and changes it by overrides of the form `training.epochs=3`.
     pub fn load(path: &Path, overrides: &[String]) -> Result<Self> {
-        let load = || Self::parse(&std::fs::read_to_string(path)?, overrides);
+        let load = || Self::parse_in(path.parent().unwrap_or(path), &std::fs::read_to_string(path)?, overrides);
         load().with_context(|| format!("cannot use the recipe {}", path.display()))
     }
 
     pub fn parse(toml: &str, overrides: &[String]) -> Result<Self> {
+        Self::parse_in(Path::new(""), toml, overrides)
+    }
+
+    /// `folder` holds the files that the recipe includes.
+    fn parse_in(folder: &Path, toml: &str, overrides: &[String]) -> Result<Self> {
         // Reading the text itself first puts a line number on any fault in it.
         toml::from_str::<Self>(toml)?;
         let mut source: Table = toml.parse()?;
+        shorthand::spell_out(&mut source, folder)?;
         for assignment in overrides {
             overrides::assign(&mut source, assignment).with_context(|| format!("cannot set {assignment}"))?;
         }
@@ -100,6 +110,12 @@ impl Recipe {
 
     fn from_table(source: Table) -> Result<Self> {
         let recipe = Self { source: source.clone(), ..source.try_into()? };
+        let has_shorthand =
+            [&recipe.train, &recipe.dev, &recipe.test].into_iter().flatten().any(|entry| !entry.paths.is_empty());
+        ensure!(
+            recipe.include.is_empty() && !has_shorthand,
+            "include and paths cannot be changes; write them in the recipe"
+        );
         recipe.validate()?;
         Ok(recipe)
     }

@@ -13,6 +13,8 @@ use serde::Deserialize;
 pub struct DataEntry {
     /// A file or folder.
     pub path: PathBuf,
+    /// Several, each used alike. It is empty once the recipe has been read.
+    pub paths: Vec<PathBuf>,
     pub read: ReadOptions,
     /// New names for labels.
     pub rename: BTreeMap<String, String>,
@@ -37,6 +39,7 @@ impl Default for DataEntry {
     fn default() -> Self {
         Self {
             path: Default::default(),
+            paths: Vec::new(),
             read: Default::default(),
             rename: Default::default(),
             only: None,

@@ -129,3 +129,19 @@ fn every_recipe_in_the_repository_can_be_read() {
         }
     }
 }
+
+#[test]
+fn included_entries_and_lists_of_paths_are_spelt_out_before_any_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let (recipe, included) = (folder.path().join("recipe.toml"), folder.path().join("more.toml"));
+    let load = |change: &str| host_trainer::recipe::Recipe::load(&recipe, &[change.into()]);
+    std::fs::write(&recipe, "include = ['more.toml']\n[hta]\n[[train]]\npaths = ['a', 'b']\nshare = 0.5").unwrap();
+    std::fs::write(&included, "[[train]]\npath = 'c'").unwrap();
+    let entries = load("train.1.share=2").unwrap().train;
+    let entries = Vec::from_iter(entries.iter().map(|entry| (entry.path.to_str().unwrap(), entry.share)));
+    assert_eq!(entries, [("a", 0.5), ("b", 2.0), ("c", 1.0)]);
+
+    assert!(format!("{:#}", load("train.0.paths=['d']").unwrap_err()).contains("write them in the recipe"));
+    std::fs::write(&included, "seed = 2").unwrap();
+    assert!(format!("{:#}", load("name=x").unwrap_err()).contains("more.toml: it has seed"));
+}
