@@ -5,7 +5,7 @@ import { showMore } from "./labels.js";
 import { conceptName, conceptPicker, conceptWords } from "./picker.js";
 import { t } from "./staff-words.js";
 
-/** A very long message has thousands of codings, which are shown this many at a time. */
+/** A very long message has thousands of codings, so only this many of each label are shown at first. */
 const ROWS = 50;
 
 const keyOf = ({ label, place, text }) => JSON.stringify([label, place, text]);
@@ -58,21 +58,26 @@ export function codesEditor(changed) {
     drawn = state;
     const codings = new Map(record.codings.map((coding) => [keyOf(coding), coding]));
     for (const coding of chosen.filter((coding) => coding.place === null || codings.has(keyOf(coding)))) codings.set(keyOf(coding), coding);
-    // What staff have added stays in view.
-    const shown = [...codings.values()].filter((coding, index) => index < limit || coding.place === null);
+    const [counts, choices] = [new Map(), new Set(chosen.map(keyOf))];
+    const placeInLabel = ({ label }) => counts.set(label, (counts.get(label) ?? 0) + 1).get(label);
+    const shown = [...codings].filter(([key, coding]) => placeInLabel(coding) <= limit || choices.has(key) || coding.place === null);
     const focused = element.contains(document.activeElement) && document.activeElement.dataset.value;
     fill(element, [
       h("h3", {}, t("codes")),
-      codings.size > 0 && h("ol", {}, shown.map(row)),
+      codings.size > 0 && h("ol", {}, shown.map(([, coding]) => row(coding))),
       showMore(shown.length, codings.size, showFurther),
       hasNewMarks && h("p.quiet", {}, t("saveToCode")),
       h("div.actions", {}, ["drug", "reaction"].map(adder)),
     ]);
     [...element.querySelectorAll("[data-value]")].find(({ dataset }) => dataset.value === focused)?.focus();
   }
+  /** The focus goes to the first of the new rows. */
   function showFurther() {
-    limit += ROWS;
+    const buttons = () => [...element.querySelectorAll(".recode")];
+    const before = new Set(buttons().map(({ dataset }) => dataset.value));
+    limit *= 4;
     draw();
+    buttons().find(({ dataset }) => !before.has(dataset.value))?.focus();
   }
   function show(...latest) {
     [record, chosen, hasNewMarks] = latest;

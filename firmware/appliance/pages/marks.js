@@ -45,9 +45,10 @@ export function preview(record, length = 220) {
   return [from > 0 && "…", pieces, isCut && "…"];
 }
 
+/** Each block begins a line, so a text that is quick to lay out is left whole. */
 function layOut(pieces) {
   const groups = blocks(pieces).map((group) => group.map((piece) => piece.element));
-  return groups.length > 1 ? groups.map((elements) => h("span.block", {}, elements)) : groups;
+  return groups.length > 5 ? groups.map((elements) => h("span.block", {}, elements)) : groups.flat();
 }
 
 /**
@@ -111,13 +112,17 @@ export function editor(record, modelLabels, changed) {
       if (piece.isWord) piece.element.ariaPressed = isPressed;
     });
   };
-  // Tab reaches one word, and the arrows reach the others.
+  // Tab reaches the word that last had the focus, and the arrows reach the others.
+  let [tabStop] = words;
+  const onfocus = (word) => {
+    [tabStop.element.tabIndex, word.element.tabIndex] = [-1, 0];
+    tabStop = word;
+  };
   const onkeydown = (event, index) => {
     const next = words[index + { ArrowRight: 1, ArrowLeft: -1 }[event.key]]?.element;
     if (event.key === " " || (event.key === "Enter" && !event.ctrlKey && !event.metaKey)) toggle(index);
-    else if (next) [event.target.tabIndex, next.tabIndex] = [-1, 0];
+    else if (next) next.focus();
     else return;
-    next?.focus();
     event.preventDefault();
   };
 
@@ -125,6 +130,7 @@ export function editor(record, modelLabels, changed) {
   words.forEach(({ element }, index) => {
     Object.assign(element, { role: "button", tabIndex: index ? -1 : 0 });
     element.addEventListener("click", () => toggle(index));
+    element.addEventListener("focus", () => onfocus(words[index]));
     element.addEventListener("keydown", (event) => onkeydown(event, index));
   });
 
