@@ -9,4 +9,4 @@ setup-features: setup setup-programs setup-python
 # Standard output is Markdown alone.
 bench-features: ## Time every feature through every interface; ONLY="records page" chooses groups
 	@$(MAKE) --no-print-directory setup-features release-programs release-package debug-programs >&2
-	@PYTHONPATH=tests/bench $(PYTHON) -m features $(TARGET_DIR) $(if $(ONLY),--only $(ONLY))
+	@PYTHONPATH=tests/bench $(PYTHON) -m features $(TARGET_DIR) $(if $(ONLY),--only $(ONLY)) $(BENCH_OPTIONS)

@@ -40,10 +40,14 @@ def cells(cost: Cost) -> list[str]:
     return [time, "" if cost.megabytes is None else f"{cost.megabytes:.0f} MB"]
 
 
-def rows(group: Group, target: Path) -> list[list[str]]:
-    def costs(size: int) -> dict[str, Cost]:
+def rows(group: Group, target: Path, rounds: int) -> list[list[str]]:
+    def one_round(size: int) -> dict[str, Cost]:
         with tempfile.TemporaryDirectory() as folder:
             return dict(group.measure(Bench(target, Path(folder)), size))
+
+    def costs(size: int) -> dict[str, Cost]:
+        runs = [one_round(size) for _ in range(rounds)]
+        return {feature: min((run[feature] for run in runs), key=lambda cost: cost.seconds) for feature in runs[0]}
 
     small, large = costs(group.small), costs(group.large)
     heading = f"**{group.small:,} and {group.large:,} {group.unit}**"
@@ -57,11 +61,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="features", description=__doc__)
     parser.add_argument("target", type=Path, help="Cargo's folder of builds")
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS), help="the groups to measure")
+    parser.add_argument("--rounds", type=int, default=1, help="how often each time is taken; the best counts")
     arguments = parser.parse_args()
     table = []
     for name in arguments.only:
         print(f"measuring {name}", file=sys.stderr)
-        table += rows(GROUPS[name], arguments.target.resolve())
+        table += rows(GROUPS[name], arguments.target.resolve(), arguments.rounds)
     print_table(HEADER, table)
 
 
