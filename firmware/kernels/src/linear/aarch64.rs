@@ -183,7 +183,7 @@ fn add_lanes<const R: usize>(totals: &mut [int32x4_t; R], narrow: [[int16x8_t; 4
     unsafe {
         let mut wide: [[int32x4_t; 4]; R] = transmute_copy(&narrow);
         for sum in wide.as_flattened_mut() {
-            asm!("saddlp {0:v}.4s, {0:v}.8h", inout(vreg) * sum, options(nostack, preserves_flags));
+            asm!("saddlp {0:v}.4s, {0:v}.8h", inout(vreg) *sum => *sum, options(nostack, preserves_flags));
         }
         for (into, from) in [(0, 1), (2, 3), (0, 2)] {
             for row in &mut wide {

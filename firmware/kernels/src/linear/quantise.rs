@@ -48,9 +48,9 @@ impl Levels {
     #[inline(always)]
     pub(super) unsafe fn quantise<T: Tile<C>, const C: usize>(&mut self, x: &[f32], width: usize, rounding: Rounding) {
         assert!(x.len().is_multiple_of(width));
-        let (depth, is_fine) = (width.next_multiple_of(DEPTH_STEP), rounding == Rounding::Fine);
+        let (depth, digits) = (width.next_multiple_of(DEPTH_STEP), if rounding == Rounding::Fine { 2 } else { 1 });
         let (block, blocks) = (T::block(depth), depth / T::block(depth));
-        share_rows((x.len() / width) << usize::from(is_fine), T::ROWS, &mut self.tiles);
+        share_rows(x.len() / width * digits, T::ROWS, &mut self.tiles);
         let values = self.values.sized(self.tiles.len() * T::ROWS * depth);
         let starts = self.starts.sized(self.tiles.len() * T::ROWS * blocks);
         let energies = self.energies.sized(self.tiles.len() * blocks);
@@ -63,14 +63,14 @@ impl Levels {
             let values = values[tile * T::ROWS * depth..].as_chunks_mut::<TURN>().0;
             let (starts, energies) = (&mut starts[tile * T::ROWS * blocks..], &mut energies[tile * blocks..]);
             for (place, index) in rows.clone().enumerate() {
-                let mut row = &x[(index >> usize::from(is_fine)) * width..][..width];
+                let mut row = &x[index / digits * width..][..width];
                 if rounding == Rounding::AfterGelu {
                     for (activated, &value) in activated.iter_mut().zip(row) {
                         *activated = gelu(value);
                     }
                     row = activated;
                 }
-                let is_rest = is_fine && index % 2 == 1;
+                let is_rest = index % digits == 1;
                 let step = if is_rest { round_rest(row, self.steps[index - 1], rounded) } else { round(row, rounded) };
                 self.steps.push(step);
 
