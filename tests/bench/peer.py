@@ -12,6 +12,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 DEFAULT_BUNDLE = ROOT / "models/default.tamiz"
+TINY_BUNDLE = ROOT / "models/tiny.tamiz"
 
 Command = Sequence[str | Path]
 
@@ -29,12 +30,23 @@ def screen(tamiz: Command, *options: str | Path) -> Command:
     return [*tamiz, "screen", "--input-format", "jsonl", "--threads", "1", *options]
 
 
+def children_seconds() -> float:
+    """The user and system time of all the commands that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def processor_seconds(command: Command) -> float:
     """Runs a command, and gives its user and system time."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = children_seconds()
     subprocess.run(command, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return children_seconds() - before
+
+
+def peak_megabytes(process: int) -> float:
+    """Read while the process lives: the peak that `wait4` reports would include that of this script."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024 / 1e6
 
 
 def prepare(peers: Path, bundle: Path, texts: list[str], folder: Path) -> list[str]:
@@ -60,9 +72,7 @@ class Peer:
         raise SystemExit(f"error: no answer from {self.process.args!r}")
 
     def peak_megabytes(self) -> float:
-        """Read while the process lives: the peak that `wait4` reports would include that of this script."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024 / 1e6
+        return peak_megabytes(self.process.pid)
 
 
 @contextmanager

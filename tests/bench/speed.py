@@ -19,6 +19,7 @@ import ort_int8
 from peer import (
     DEFAULT_BUNDLE,
     ROOT,
+    TINY_BUNDLE,
     Command,
     as_line,
     prepare,
@@ -30,7 +31,6 @@ from peer import (
 )
 
 TEST_SETS = ["psytar.test", "socialdisner.test"]
-TINY_BUNDLE = ROOT / "models/tiny.tamiz"
 
 # Runtimes take turns, so that all meet the same noise. A turn is long enough for its weights to stay in the cache.
 TURN = 100

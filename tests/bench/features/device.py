@@ -12,8 +12,10 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+from peer import TINY_BUNDLE, peak_megabytes
+
 from .inputs import Message
-from .measure import TINY_BUNDLE, Bench, Cost
+from .measure import Bench, Cost
 
 MEMBER = {"name": "Ana", "passphrase": "five quite unrelated words"}
 
@@ -72,17 +74,16 @@ class Client:
 class Server(Client):
     def __init__(self, process: int, port: int) -> None:
         super().__init__(port)
-        self.status, self.clock = Path(f"/proc/{process}/status"), ctypes.c_int()
+        self.process, self.clock = process, ctypes.c_int()
         ctypes.CDLL(None).clock_getcpuclockid(process, ctypes.byref(self.clock))
 
     def cost_so_far(self) -> Cost:
-        peak = int(re.findall(r"VmHWM:\s*(\d+) kB", self.status.read_text())[0])
-        return Cost(time.clock_gettime(self.clock.value), peak * 1024 / 1e6)
+        return Cost(time.clock_gettime(self.clock.value), peak_megabytes(self.process))
 
     def cost_of(self, work: Callable[[], object]) -> Cost:
         """What the server spends while `work` is done."""
         # This resets the peak to the present size.
-        self.status.with_name("clear_refs").write_text("5")
+        Path(f"/proc/{self.process}/clear_refs").write_text("5")
         before = self.cost_so_far()
         work()
         after = self.cost_so_far()

@@ -1,11 +1,11 @@
 """What the server spends on the messages of each channel."""
 
-from peer import DEFAULT_BUNDLE
+from peer import DEFAULT_BUNDLE, TINY_BUNDLE
 
 from . import screening
 from .device import Device, Server, wait_until
 from .inputs import Message, file_of, messages
-from .measure import TINY_BUNDLE, Bench, Costs
+from .measure import Bench, Costs
 
 ANSWERS = {
     "medicine": "the white pills for my blood pressure and aspirin",

@@ -1,15 +1,12 @@
 """The programs that are timed, and what a piece of their work costs."""
 
 import os
-import resource
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from peer import ROOT
-
-TINY_BUNDLE = ROOT / "models/tiny.tamiz"
+from peer import children_seconds
 
 
 class Cost(NamedTuple):
@@ -37,10 +34,9 @@ class Bench:
         peak, errors = self.folder / "peak", self.folder / "errors"
         timed: list[str | Path] = ["time", "--format=%M", "--output", peak, *command]
         with (self.folder / output).open("wb") as out, errors.open("wb") as err:
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
+            before = children_seconds()
             ended = subprocess.run(timed, cwd=self.folder, stdout=out, stderr=err, env=os.environ | variables)
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
+            seconds = children_seconds() - before
         if ended.returncode != 0:
             raise SystemExit(f"error: {' '.join(map(str, command))} failed:\n{errors.read_text()}")
-        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         return Cost(seconds, int(peak.read_text()) * 1024 / 1e6)

@@ -3,8 +3,10 @@
 import sys
 from pathlib import Path
 
+from peer import TINY_BUNDLE
+
 from .inputs import FORMATS, file_of, messages
-from .measure import TINY_BUNDLE, Bench, Cost, Costs
+from .measure import Bench, Cost, Costs
 
 PYTHON_PROGRAM = """
 import sys, tamiz

@@ -1,9 +1,9 @@
 """The trainer's commands, on one thread of the processor."""
 
-from peer import ROOT
+from peer import ROOT, TINY_BUNDLE
 
 from .inputs import file_of, messages
-from .measure import TINY_BUNDLE, Bench, Costs
+from .measure import Bench, Costs
 
 COMPUTING = ["--device=cpu", "--threads=1"]
 
