@@ -85,10 +85,15 @@ impl fmt::Display for Compute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.device {
             Device::Cuda(index) => write!(f, "CUDA device {index}")?,
-            _ => write!(f, "the CPU (threads: {})", tch::get_num_threads())?,
+            _ => write!(f, "the CPU (threads: {})", threads())?,
         }
         f.write_str(if self.products == Kind::Float { ", in f32" } else { ", in mixed bf16 and f32" })
     }
+}
+
+/// The CPU threads that `--threads` allows.
+pub fn threads() -> usize {
+    tch::get_num_threads() as usize
 }
 
 /// Copies a batch's tensor from the CPU to `device`, without waiting for the work that is queued there.

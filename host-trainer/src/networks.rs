@@ -7,6 +7,7 @@ pub mod frozen;
 pub mod heads;
 pub mod hta;
 mod language_model;
+pub mod linker;
 pub mod model;
 pub mod network;
 pub mod pass;

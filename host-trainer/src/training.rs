@@ -7,6 +7,7 @@ pub mod continuing;
 pub mod fgm;
 pub mod finish;
 pub mod fit;
+pub mod links;
 pub mod loss;
 pub mod optimiser;
 pub mod pretraining;

@@ -107,4 +107,9 @@ impl Encoded<'_> {
     pub fn step_of(&self, window: WordRange, word: usize) -> usize {
         self.layout.margin() + self.starts[word].0 - self.starts[window.start.0].0
     }
+
+    /// The length of `window` on the token axis.
+    pub fn steps(&self, window: WordRange) -> usize {
+        self.step_of(window, window.end.0) + self.layout.margin()
+    }
 }

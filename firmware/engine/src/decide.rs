@@ -21,13 +21,18 @@ pub fn decide(manifest: &Manifest<'_>, text: &str, scores: &RawScores) -> Result
     for class in manifest.classes.iter().filter(|_| has_words) {
         let logits;
         (logits, class_logits) = class_logits.split_at(class.values.len());
-        if let Some((value, top)) = class.values.iter().zip(logits).max_by(|a, b| a.1.total_cmp(b.1)) {
-            let score = 1.0 / logits.iter().map(|logit| (logit - top).exp()).sum::<f32>();
+        if let Some((value, score)) = likeliest(&class.values, logits) {
             screening.classes.insert(class.name.into(), ClassScore { label: (*value).into(), score });
         }
     }
     screening.spans = spans(manifest, text, scores)?;
     Ok(screening)
+}
+
+/// The value with the highest logit, and its probability.
+pub(crate) fn likeliest<'v, T>(values: &'v [T], logits: &[f32]) -> Option<(&'v T, f32)> {
+    let (value, top) = values.iter().zip(logits).max_by(|a, b| a.1.total_cmp(b.1))?;
+    Some((value, 1.0 / logits.iter().map(|logit| (logit - top).exp()).sum::<f32>()))
 }
 
 fn spans(manifest: &Manifest<'_>, text: &str, scores: &RawScores) -> Result<Vec<Span>, Error> {

@@ -12,6 +12,7 @@ use shared::vocab::Header;
 
 use crate::decide::decide;
 use crate::error::{Error, ErrorKind};
+use crate::linker::Linker;
 use crate::network::{Inputs, Network, Outputs};
 use crate::raw_scores::RawScores;
 use crate::sections::{self, Sections};
@@ -59,9 +60,9 @@ impl Engine {
     /// Loads a bundle from its bytes.
     pub fn from_bytes(bytes: impl Into<Bytes>) -> Result<Self, Error> {
         let sections = OwnedSections::try_new(bytes.into(), |bytes| Sections::from_bytes(bytes))?;
-        let Sections { bundle, manifest, .. } = sections.borrow_dependent();
+        let Sections { bundle, manifest, linker, .. } = sections.borrow_dependent();
         let graph = sections.borrow_owner().slice_ref(bundle.require(Tag::GRAPH)?);
-        let network = Network::load(graph, manifest)?;
+        let network = Network::load(graph, manifest, linker.as_ref())?;
         let (site_terms, threads) = Default::default();
         Ok(Self { sections, network, danger_signs: DangerSigns::builtin(), site_terms, threads })
     }
@@ -136,6 +137,11 @@ impl Engine {
         &self.sections.borrow_dependent().concepts
     }
 
+    /// What names a concept for words that the terminology does not know, if the bundle has that.
+    pub fn linker(&self) -> Option<&Linker<'_>> {
+        self.sections.borrow_dependent().linker.as_ref()
+    }
+
     /// The name of the kernels that run the fused operators, such as `neon`.
     pub fn kernels(&self) -> &'static str {
         self.network.kernels.name()
@@ -167,10 +173,19 @@ impl Engine {
         rules::raise_signs(&mut screening, signs, &scores.words);
         self.site_terms.mark(&mut screening, text, &scores.words, &passage, self.manifest());
         rules::settle_denials(&mut screening, &passage, self.manifest());
-        rules::link_concepts(&mut screening, self.terminology());
+        rules::link_concepts(&mut screening, self.terminology(), self.linker(), &scores);
         rules::name_serious_outcomes(&mut screening);
         screening.unreadable = rules::is_in_another_script(&scores.words) || screening.raises(OTHER_LANGUAGE);
         Ok(screening)
+    }
+
+    /// What `work`, such as [`Self::screen`], gives for each of many texts, in their order. It uses the idle threads.
+    pub fn map<T: Send>(
+        &self,
+        texts: &[&str],
+        work: impl Fn(&Self, &str) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        self.threads.map(texts, |text| work(self, text)).into_iter().collect()
     }
 
     /// Turns a message into words, pieces and marks.
@@ -194,7 +209,11 @@ impl Engine {
         let windows: Vec<_> = encoded.windows(manifest.window).collect();
         let outputs = self.threads.map(&windows, |window| self.run(&Inputs::new(&encoded, window.words)));
         for (window, outputs) in windows.into_iter().zip(outputs) {
-            scores.add_window(manifest, &encoded, window, &outputs?)?;
+            let outputs = outputs?;
+            scores.add_window(manifest, &encoded, window, &outputs)?;
+            if let Some(linker) = self.linker() {
+                scores.add_vectors(linker, &encoded, window, &outputs)?;
+            }
         }
         Ok(scores)
     }

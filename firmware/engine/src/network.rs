@@ -22,6 +22,7 @@ use self::plan::{Place, Plan, Request};
 use self::ports::Wanted;
 pub use self::ports::{Inputs, Outputs};
 use crate::error::{Error, ErrorKind};
+use crate::linker::Linker;
 
 /// The most characters of tract's own that an error quotes.
 const QUOTED: usize = 200;
@@ -33,15 +34,20 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn load(graph: Bytes, manifest: &Manifest<'_>) -> Result<Self, Error> {
-        Self::with_kernels(graph, manifest, chosen_kernels()?)
+    pub fn load(graph: Bytes, manifest: &Manifest<'_>, linker: Option<&Linker<'_>>) -> Result<Self, Error> {
+        Self::with_kernels(graph, manifest, linker, chosen_kernels()?)
     }
 
-    fn with_kernels(graph: Bytes, manifest: &Manifest<'_>, kernels: Kernels) -> Result<Self, Error> {
+    fn with_kernels(
+        graph: Bytes,
+        manifest: &Manifest<'_>,
+        linker: Option<&Linker<'_>>,
+        kernels: Kernels,
+    ) -> Result<Self, Error> {
         // A window is never less than one word, which can have a piece for each byte and one for the space before it.
         let steps = usize::from(manifest.window).max(manifest.layout.steps(MAX_WORD + 1));
         let longest_window = MAX_STEPS.min(steps + 2 * manifest.layout.margin());
-        let request = Request { graph, layout: manifest.layout, longest_window, outputs: Wanted::by(manifest) };
+        let request = Request { graph, layout: manifest.layout, longest_window, outputs: Wanted::by(manifest, linker) };
         // A block may be given inputs that are sound ONNX but that its fused operator does not take.
         let plan = guard(|| Plan::new(&request, Some(kernels))).or_else(|_| guard(|| Plan::new(&request, None)))?;
         Ok(Self { plan, longest_window, kernels })

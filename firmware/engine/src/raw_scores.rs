@@ -7,6 +7,7 @@ use shared::windows::Window;
 use shared::words::Word;
 
 use crate::error::Error;
+use crate::linker::Linker;
 use crate::network::Outputs;
 
 /// The network's scores for a whole message, in the order of the manifest's heads.
@@ -18,6 +19,8 @@ pub struct RawScores {
     pub logits: Vec<f32>,
     /// For each tagger, the scores of each word.
     pub emissions: Vec<Vec<Scores>>,
+    /// The linker's vector for each word, end to end. It is empty for a model without one.
+    pub vectors: Vec<f32>,
     /// The network's input length, summed over windows.
     pub tokens: usize,
 }
@@ -28,7 +31,7 @@ impl RawScores {
         let mut logits = vec![f32::NEG_INFINITY; manifest.flags.len()];
         logits.resize(manifest.logits(), 0.0);
         let emissions = manifest.spans.iter().map(|_| vec![Scores::default(); words.len()]).collect();
-        Self { words, logits, emissions, tokens: 0 }
+        Self { words, logits, emissions, vectors: Vec::new(), tokens: 0 }
     }
 
     /// Takes in the graph's outputs for one window.
@@ -51,7 +54,7 @@ impl RawScores {
             let logits = columns(outputs, class.output, 1, class.values.len())?(0);
             logits.iter().zip(&mut sums).for_each(|(logit, sum)| *sum += logit);
         }
-        let steps = encoded.step_of(window.words, window.words.end.0) + encoded.layout.margin();
+        let steps = encoded.steps(window.words);
         for (tagger, emissions) in manifest.spans.iter().zip(&mut self.emissions) {
             let scores_at = columns(outputs, tagger.output, steps, 3)?;
             for word in window.owned.indices() {
@@ -59,6 +62,19 @@ impl RawScores {
             }
         }
         self.tokens += steps;
+        Ok(())
+    }
+
+    /// Takes in the linker's vectors for the next window.
+    pub(crate) fn add_vectors(
+        &mut self,
+        linker: &Linker<'_>,
+        encoded: &Encoded<'_>,
+        window: Window,
+        outputs: &Outputs,
+    ) -> Result<(), Error> {
+        let vector_at = columns(outputs, linker.output, encoded.steps(window.words), linker.width())?;
+        self.vectors.extend(window.owned.indices().flat_map(|word| vector_at(encoded.step_of(window.words, word))));
         Ok(())
     }
 }

@@ -3,9 +3,12 @@
 use lexicon::{Denial, Passage, is_bare_answer};
 use schema::{DANGER, DRUG, NEGATED, SERIOUS, SIGN, Screening};
 use shared::manifest::Manifest;
+use shared::spans::touched;
 use shared::units::CodePoint;
 use shared::words::{Kind, Word};
 
+use crate::linker::Linker;
+use crate::raw_scores::RawScores;
 use crate::terminology::Terminology;
 
 /// The reason given when the flag `danger` alone makes a message urgent, and the network cannot name the sign.
@@ -50,9 +53,20 @@ pub fn settle_denials(screening: &mut Screening, passage: &Passage, manifest: &M
     }
 }
 
-pub fn link_concepts(screening: &mut Screening, terminology: Terminology<'_>) {
+/// Links each span by its words, or by the network's vector for it where the terminology does not know them.
+pub fn link_concepts(
+    screening: &mut Screening,
+    terminology: Terminology<'_>,
+    linker: Option<&Linker<'_>>,
+    scores: &RawScores,
+) {
     for span in &mut screening.spans {
-        span.concept = terminology.link(&span.label, &span.text);
+        let name_by_meaning = || {
+            let linker = linker.filter(|linker| linker.label == span.label)?;
+            let words = touched(&scores.words, CodePoint(span.start)..CodePoint(span.end))?;
+            linker.name(&scores.vectors[words.start.0 * linker.width()..words.end.0 * linker.width()])
+        };
+        span.concept = terminology.link_or(&span.label, &span.text, name_by_meaning);
     }
 }
 

@@ -12,6 +12,7 @@ use shared::marks::Lists;
 use shared::vocab::Vocab;
 
 use crate::error::{Error, ErrorKind};
+use crate::linker::Linker;
 
 /// The most bytes in a bundle that is loaded from a file.
 pub const MAX_BUNDLE_BYTES: u64 = 1 << 30;
@@ -23,6 +24,7 @@ pub struct Sections<'a> {
     pub compounds: Compounds<'a>,
     pub lists: Lists<'a>,
     pub concepts: Concepts<'a>,
+    pub linker: Option<Linker<'a>>,
 }
 
 impl<'a> Sections<'a> {
@@ -35,6 +37,7 @@ impl<'a> Sections<'a> {
             compounds: Compounds::from_bytes(bundle.require(Tag::COMPOUNDS)?)?,
             lists: Lists::from_bytes(bundle.require(Tag::LISTS)?)?,
             concepts: concepts.map_err(Error::damaged)?.unwrap_or_default(),
+            linker: bundle.get(Tag::LINKER).map(Linker::from_bytes).transpose()?,
             bundle,
         })
     }

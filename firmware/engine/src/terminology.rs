@@ -1,6 +1,6 @@
 //! The bundle's terminology, with a site's own words laid over it.
 
-use lexicon::concepts::{ConceptRef, Concepts};
+use lexicon::concepts::{ConceptRef, Concepts, Lookup};
 use schema::{Concept, DRUG};
 
 use crate::site_terms::SiteTerms;
@@ -15,7 +15,21 @@ pub struct Terminology<'a> {
 impl Terminology<'_> {
     /// The concept that the words of a span with this label stand for. The site's own words go first.
     pub fn link(self, label: &str, text: &str) -> Option<Concept> {
-        self.site.link(label, text).cloned().or_else(|| self.concepts.link(label, text).map(owned))
+        self.link_or(label, text, || None)
+    }
+
+    /// As [`Self::link`], but for words that are unknown it links what `other_words` gives.
+    pub(crate) fn link_or<'w>(
+        self,
+        label: &str,
+        text: &str,
+        other_words: impl FnOnce() -> Option<&'w str>,
+    ) -> Option<Concept> {
+        self.site.link(label, text).cloned().or_else(|| match self.concepts.look_up(label, text) {
+            Lookup::Found(concept) => Some(owned(concept)),
+            Lookup::Vague => None,
+            Lookup::Unknown => self.concepts.link(label, other_words()?).map(owned),
+        })
     }
 
     /// Whether `text` has nothing but words such as "my" and "pills", and so names nothing of this label.

@@ -1,9 +1,14 @@
-//! Lends idle cores to a long message.
+//! Lends idle cores to a long message, or to many.
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+
+/// The cores that this process may use, within its container's quota.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
 
 /// Counts the threads that are running an engine's network.
 pub struct Threads {
@@ -13,7 +18,7 @@ pub struct Threads {
 
 impl Default for Threads {
     fn default() -> Self {
-        Self::new(thread::available_parallelism().map_or(1, NonZeroUsize::get))
+        Self::new(cores())
     }
 }
 

@@ -31,6 +31,17 @@ pub struct ConceptRef<'a> {
     pub es: Option<&'a str>,
 }
 
+/// What a terminology makes of some words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lookup<'a> {
+    /// They stand for this concept.
+    Found(ConceptRef<'a>),
+    /// It knows them, and they stand for no single concept.
+    Vague,
+    /// It does not know them.
+    Unknown,
+}
+
 /// A terminology for each span label. The default has none.
 #[derive(Clone, Debug, Default)]
 pub struct Concepts<'a>(Vec<Terminology<'a>>);
@@ -58,6 +69,9 @@ enum Step {
     AmongOrdinaryWords,
 }
 
+/// What a step of the lookup gives: `None` to go on, and `Some(None)` to stop without a concept.
+type Decision<'a> = Option<Option<ConceptRef<'a>>>;
+
 const STEPS: &[Step] = &[Step::Whole, Step::MostSpecific, Step::Misspelt, Step::AmongOrdinaryWords];
 
 /// What a terminology of format 1 is given at load, so that it links as it did when it was released.
@@ -78,6 +92,15 @@ impl<'a> Concepts<'a> {
 
     /// The concept that the words of a span with this label stand for.
     pub fn link(&self, label: &str, text: &str) -> Option<ConceptRef<'a>> {
+        self.decide(label, text).flatten()
+    }
+
+    /// As [`Self::link`], and says why there is no concept.
+    pub fn look_up(&self, label: &str, text: &str) -> Lookup<'a> {
+        self.decide(label, text).map_or(Lookup::Unknown, |concept| concept.map_or(Lookup::Vague, Lookup::Found))
+    }
+
+    fn decide(&self, label: &str, text: &str) -> Decision<'a> {
         let own = self.terminology(label)?;
         let wording = Wording::new(text, own.glossary)?;
         let terminologies: Vec<&Terminology<'a>> = self.serving(label).collect();
@@ -91,7 +114,7 @@ impl<'a> Concepts<'a> {
             Step::MostSpecific => inner_terms.most_specific(),
             Step::Misspelt => wording.cuts().find_map(|least| search(least, Terminology::misspelt)),
             Step::AmongOrdinaryWords => inner_terms.among_ordinary_words(),
-        })?
+        })
     }
 
     /// Whether `text` has nothing but words such as "my" and "pills", and so names nothing of this label.

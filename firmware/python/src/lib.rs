@@ -136,7 +136,7 @@ mod native {
     /// The cores that this process may use, within its container's quota.
     #[pyfunction]
     fn cores() -> usize {
-        std::thread::available_parallelism().map_or(1, usize::from)
+        engine::cores()
     }
 
     fn exception(error: Error) -> PyErr {

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::thread::available_parallelism;
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueHint, value_parser};
@@ -77,7 +76,7 @@ impl Screen {
         let format = self.output.format()?;
         let settings = self.bundle.model.iter().chain(&self.danger_signs).chain(&self.terms).cloned();
         self.output.check_spares(&self.input.paths().into_iter().chain(settings).collect::<Vec<_>>())?;
-        let threads = self.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
+        let threads = self.threads.map_or_else(engine::cores, usize::from);
         let screener = Arc::new(self.screener(threads)?);
         let (sources, mut refused_files) = self.input.open(screener.complaint_test(), report);
         if sources.is_empty() {

@@ -6,4 +6,4 @@ mod terms;
 
 pub use section::{Replaced, build, replace};
 pub use sources::{gather, written};
-pub use terms::{Term, read, write};
+pub use terms::{Term, plain, read, write};

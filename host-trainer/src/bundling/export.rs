@@ -40,6 +40,7 @@ impl ExportedGraph {
             bail!("a teacher cannot be exported")
         };
         let training = serde_json::to_vec(&model.network.architecture)?;
+        let linker = model.linked_concepts.as_ref().map(|names| names.section(&model.network.weights)).transpose()?;
         let parts = BundleParts {
             vocabulary,
             compounds: &model.text.compounds,
@@ -47,6 +48,7 @@ impl ExportedGraph {
             graph: &self.graph,
             training: Some(&training),
             concepts: model.concepts.as_deref(),
+            linker: linker.as_deref(),
         };
         parts.load(&Manifest { scores, ..model.manifest()? }, probes)
     }

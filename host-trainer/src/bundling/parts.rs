@@ -6,6 +6,8 @@ use engine::probes::Probe;
 use shared::bundle::{Bundle, Section, Tag};
 use shared::manifest::Manifest;
 
+use crate::compute;
+
 /// The sections that stay the same while a bundle is calibrated and scored.
 pub struct BundleParts<'a> {
     pub vocabulary: &'a [u8],
@@ -15,6 +17,7 @@ pub struct BundleParts<'a> {
     /// The architecture as JSON, if the trainer can continue the graph.
     pub training: Option<&'a [u8]>,
     pub concepts: Option<&'a [u8]>,
+    pub linker: Option<&'a [u8]>,
 }
 
 impl BundleParts<'_> {
@@ -31,8 +34,9 @@ impl BundleParts<'_> {
         ];
         sections.extend(self.training.map(|bytes| Section::new(Tag::TRAINING, bytes)));
         sections.extend(self.concepts.map(|bytes| Section::new(Tag::CONCEPTS, bytes)));
+        sections.extend(self.linker.map(|bytes| Section::new(Tag::LINKER, bytes)));
         let mut bytes = Vec::new();
         Bundle::write(&sections, &mut bytes)?;
-        Ok(Engine::from_bytes(bytes)?)
+        Ok(Engine::from_bytes(bytes)?.with_threads(compute::threads()))
     }
 }

@@ -64,6 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
         graph: &graph,
         training: None,
         concepts: base.bundle().get(Tag::CONCEPTS),
+        linker: None,
     };
     let mut heads = GraphHeads::of_manifest(base.manifest());
     if let Some(path) = &args.heads {

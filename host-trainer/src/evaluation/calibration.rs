@@ -27,7 +27,7 @@ impl<'a> DevScores<'a> {
     }
 
     pub fn of_engine(sets: &'a [Dataset], engine: &Engine) -> Result<Self> {
-        Self::read(sets, |texts| texts.iter().map(|text| Ok(engine.raw_scores(text)?)).collect())
+        Self::read(sets, |texts| Ok(engine.map(texts, Engine::raw_scores)?))
     }
 
     pub fn by_set(&self) -> &[(&'a Dataset, Vec<RawScores>)] {

@@ -10,7 +10,7 @@ use schema::{Label, Screening, Span};
 use shared::manifest::Manifest;
 
 use super::ensemble;
-use crate::compute::Compute;
+use crate::compute::{self, Compute};
 use crate::files;
 use crate::labels::LabelSet;
 use crate::networks::model::TorchModel;
@@ -25,7 +25,7 @@ impl Predictor {
     /// Opens a bundle's file, or the folder of a run or an ensemble.
     pub fn open(path: &Path, compute: Compute) -> Result<Self> {
         if !path.is_dir() {
-            return Ok(Self::Bundle(Engine::open(path)?.into()));
+            return Ok(Self::Bundle(Engine::open(path)?.with_threads(compute::threads()).into()));
         }
         if !path.join(ensemble::FILE).exists() {
             return Ok(Self::Run(TorchModel::load(path, compute)?.into()));
@@ -37,7 +37,7 @@ impl Predictor {
 
     /// A copy of a loaded bundle.
     pub fn of_engine(engine: &Engine) -> Result<Self> {
-        Ok(Self::Bundle(Engine::from_bytes(engine.bytes().to_vec())?.into()))
+        Ok(Self::Bundle(Engine::from_bytes(engine.bytes().to_vec())?.with_threads(compute::threads()).into()))
     }
 
     pub fn labels(&self) -> LabelSet {
@@ -53,7 +53,7 @@ impl Predictor {
 
     pub fn screen(&self, rows: &[Example]) -> Result<Vec<Screening>> {
         match self {
-            Self::Bundle(engine) => rows.iter().map(|row| Ok(engine.screen(&row.text)?)).collect(),
+            Self::Bundle(engine) => Ok(engine.map(&texts(rows), Engine::screen)?),
             Self::Run(model) => screen(model, rows),
             Self::Ensemble(members) => {
                 let votes = members.iter().map(|member| Ok((member.labels(), member.screen(rows)?)));

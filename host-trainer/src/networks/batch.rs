@@ -48,10 +48,8 @@ impl<'a> Batch<'a> {
         let mut rows = Vec::new();
         for (owner, message) in messages.into_iter().enumerate() {
             let encoded = message.encoded();
-            rows.extend(encoded.windows(window).map(|window| {
-                let steps = encoded.step_of(window.words, window.words.end.0) + encoded.layout.margin();
-                BatchRow { owner, message, window, steps }
-            }));
+            let row = |window: Window| BatchRow { owner, message, window, steps: encoded.steps(window.words) };
+            rows.extend(encoded.windows(window).map(row));
         }
         let on_cpu = |of_row: &dyn Fn(&BatchRow<'_>) -> Vec<i64>| padded(rows.iter().map(of_row).collect());
         let stack = |of_row: &dyn Fn(&BatchRow<'_>) -> Vec<i64>| upload(on_cpu(of_row), device);

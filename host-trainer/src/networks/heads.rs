@@ -16,6 +16,8 @@ pub struct BatchOutputs {
     pub logits: Tensor,
     /// `[B, T, 3 × span labels]`
     pub emissions: Tensor,
+    /// `[B, T, D]`: what the heads read.
+    pub states: Tensor,
 }
 
 pub fn apply(pass: &Pass<'_>, states: &Tensor, present: &Tensor) -> BatchOutputs {
@@ -26,6 +28,7 @@ pub fn apply(pass: &Pass<'_>, states: &Tensor, present: &Tensor) -> BatchOutputs
     BatchOutputs {
         logits: pass.exact_linear("heads.logits", &pooled),
         emissions: pass.exact_linear("heads.emissions", &states),
+        states,
     }
 }
 

@@ -15,6 +15,7 @@ use tch::Tensor;
 use super::batch::{Batch, group, padded};
 use super::crf;
 use super::frozen::{FrozenModels, SpeechTagger};
+use super::linker::ConceptNames;
 use super::network::Network;
 use super::weights::floats;
 use crate::compute::Compute;
@@ -34,6 +35,8 @@ pub struct TorchModel {
     pub labels: LabelSet,
     /// The bundle's section of concepts, if it has one.
     pub concepts: Option<Vec<u8>>,
+    /// What its linker chooses among, if it has one.
+    pub linked_concepts: Option<ConceptNames>,
     /// What it was trained from.
     pub provenance: String,
 }
@@ -47,6 +50,7 @@ struct Description {
     architecture: Architecture,
     language_model: Option<String>,
     labels: LabelSet,
+    linked_concepts: Option<ConceptNames>,
     provenance: String,
 }
 
@@ -77,6 +81,7 @@ impl TorchModel {
             architecture: self.network.architecture.clone(),
             language_model: self.network.frozen.language_model.as_ref().map(|model| model.name.clone()),
             labels: self.labels.clone(),
+            linked_concepts: self.linked_concepts.clone(),
             provenance: self.provenance.clone(),
         };
         files::write_json(&folder.join("model.json"), &description)
@@ -86,8 +91,16 @@ impl TorchModel {
         ensure!(Self::is_in(run), "{} holds no finished run; name the --out folder of `train`", run.display());
         let path = |name| run.join("model").join(name);
         let optional = |name| Some(path(name)).filter(|path: &PathBuf| path.exists());
-        let Description { name, text_version, mut text, architecture, language_model, labels, provenance } =
-            files::read_json(&path("model.json"))?;
+        let Description {
+            name,
+            text_version,
+            mut text,
+            architecture,
+            language_model,
+            labels,
+            linked_concepts,
+            provenance,
+        } = files::read_json(&path("model.json"))?;
         text.rules.version = TextVersion::new(text_version)
             .with_context(|| format!("{} has a later text path; upgrade the trainer", run.display()))?;
         let vocabulary = match optional("tokenizer.json") {
@@ -102,6 +115,7 @@ impl TorchModel {
             network: Network::new(architecture, files::read_tensors(&path("weights.safetensors"))?, frozen, compute),
             labels,
             concepts: optional("concepts.bin").as_deref().map(files::read).transpose()?,
+            linked_concepts,
             provenance,
         })
     }
@@ -126,6 +140,7 @@ impl TorchModel {
                 Tensor::from_slice(&data).reshape(shape.iter().map(|&length| length as i64).collect::<Vec<_>>()),
             );
         }
+        let linked_concepts = engine.linker().map(|linker| ConceptNames::restore(linker, &mut weights)).transpose()?;
         Ok(Self {
             name: manifest.name.into(),
             text: TextPath {
@@ -142,6 +157,7 @@ impl TorchModel {
             network: Network::new(architecture, weights, FrozenModels::default(), compute),
             labels: LabelSet::of_manifest(manifest),
             concepts: section(Tag::CONCEPTS).ok(),
+            linked_concepts,
             provenance: manifest.provenance.into(),
         })
     }

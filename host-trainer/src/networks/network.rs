@@ -8,7 +8,7 @@ use super::frozen::FrozenModels;
 use super::heads::{self, BatchOutputs};
 use super::pass::Pass;
 use super::weights::floats;
-use super::{hta, transformer};
+use super::{hta, linker, transformer};
 use crate::compute::Compute;
 use crate::files::Tensors;
 
@@ -45,7 +45,10 @@ impl Network {
     /// The weights that go into the ONNX graph.
     pub fn exported_weights(&self) -> Result<graph::Weights> {
         let exported = self.weights.iter().filter(|(name, _)| !name.starts_with("crf.") && !name.starts_with("mlm."));
+        let mut exported = exported.map(|(name, tensor)| (name.clone(), tensor.detach())).collect();
+        linker::for_graph(&mut exported);
         exported
+            .iter()
             .map(|(name, tensor)| {
                 let shape = tensor.size().into_iter().map(|length| length as usize).collect();
                 Ok((name.clone(), graph::Array { shape, data: floats(tensor)? }))

@@ -23,6 +23,8 @@ pub struct TextOptions {
     pub terms: Option<PathBuf>,
     /// A terminology that the bundle links spans to.
     pub concepts: Option<PathBuf>,
+    /// The concepts of the training reactions that `concepts` does not know. With it the network learns to link.
+    pub links: Option<PathBuf>,
     /// A sentiment lexicon in VADER's layout.
     pub sentiment: Option<PathBuf>,
 }
@@ -38,6 +40,7 @@ impl Default for TextOptions {
             mentions: false,
             terms: None,
             concepts: None,
+            links: None,
             sentiment: None,
         }
     }

@@ -13,6 +13,7 @@ use shared::marks::{SLOT_VALUES, SLOTS};
 use shared::words::Word;
 use tch::Tensor;
 
+use super::links::KnownLinks;
 use super::sampler::Sampler;
 use crate::compute::Compute;
 use crate::data::built_in;
@@ -68,6 +69,12 @@ pub fn model(recipe: &Recipe, data: &Datasets, sampler: &mut Sampler<'_>, comput
     }
     if let Some(path) = &text.concepts {
         model.concepts = Some(terminology::build(&terminology::read(path)?)?);
+    }
+    if let (Some(path), None) = (&text.links, &model.linked_concepts) {
+        let names = KnownLinks::new(model, Some(path))?.common_names(sampler.rows());
+        let head = names.untrained(width(&model.network.weights["heads.pool.weight"]));
+        model.network.weights.extend(head.into_iter().map(|(name, weight)| (name, weight.to(compute.device))));
+        model.linked_concepts = Some(names);
     }
     model.name.clone_from(&recipe.name);
     let sources: Vec<_> = data.train.iter().map(|set| format!("{} ({} rows)", set.name, set.rows.len())).collect();
@@ -145,6 +152,7 @@ fn fresh(recipe: &Recipe, data: &Datasets, sampler: &Sampler<'_>, compute: Compu
         network: Network::new(body.architecture, body.weights, frozen, compute),
         labels,
         concepts: None,
+        linked_concepts: None,
         provenance: String::new(),
     };
     Ok(InitialModel { model, mask: body.mask, inherited: LabelSet::default() })

@@ -67,7 +67,7 @@ pub(super) fn finish(
     let engine = draft(&model)?;
     let mut evaluations = Vec::new();
     for (role, set) in data.sets().filter(|(role, _)| *role != Role::Train) {
-        let int8 = engine.as_ref().map(|engine| set.rows.iter().map(|row| engine.screen(&row.text)).collect());
+        let int8 = engine.as_ref().map(|engine| engine.map(&predictor::texts(&set.rows), Engine::screen));
         evaluations.push(Evaluation {
             role,
             set,

@@ -5,13 +5,14 @@ use engine::Tokenised;
 use shared::crf::Scores;
 use tch::{Kind, Reduction, Tensor};
 
+use super::links::Link;
 use super::targets::{Targets, expected_transitions};
 use crate::compute::upload;
 use crate::labels::LabelSet;
-use crate::networks::batch::{Batch, padded};
-use crate::networks::crf;
+use crate::networks::batch::{Batch, BatchRow, padded};
 use crate::networks::model::TorchModel;
 use crate::networks::pass::Pass;
+use crate::networks::{crf, linker};
 use crate::recipe::training::Training;
 
 /// A message and what it should be taught.
@@ -46,6 +47,9 @@ impl Loss {
         let mut loss = self.of_logits(&model.labels, &outputs.logits, batch, samples) * self.label_weight;
         if samples.iter().any(|sample| !sample.targets.tags.is_empty()) {
             loss += of_spans(model, &outputs.emissions, batch, samples);
+        }
+        if let Some(of_links) = of_links(pass, &outputs.states, batch, samples) {
+            loss += of_links;
         }
         Ok(loss / self.rows as f64)
     }
@@ -109,4 +113,28 @@ fn of_spans(model: &TorchModel, emissions: &Tensor, batch: &Batch<'_>, samples: 
     let (tags, transitions, last) = (shaped(tags, &[-1, 3]), shaped(transitions, &[3, 3]), shaped(last, &[3]));
     let score = crf::expected_score(weights, &emissions, &tags, &transitions, &last);
     ((crf::log_partition(weights, &emissions, &present) - score) * shaped(known, &[])).sum(Kind::Float)
+}
+
+/// A span is taught in the window that owns its first word, on those of its words that the window holds.
+fn of_links(pass: &Pass<'_>, states: &Tensor, batch: &Batch<'_>, samples: &[&Sample]) -> Option<Tensor> {
+    let steps = states.size()[1] as usize;
+    let (mut shares, mut answers) = (Vec::new(), Vec::new());
+    for (index, BatchRow { owner, message, window, .. }) in batch.rows.iter().enumerate() {
+        let is_owned = |link: &&Link| window.owned.indices().contains(&link.words.start.0);
+        for link in samples[*owner].targets.links.iter().filter(is_owned) {
+            let words = link.words.start.0..link.words.end.min(window.words.end).0;
+            let mut of_steps = vec![0.0; batch.rows.len() * steps];
+            for word in words.clone() {
+                of_steps[index * steps + message.encoded().step_of(window.words, word)] += 1.0 / words.len() as f32;
+            }
+            shares.push(of_steps);
+            answers.push(link.row as i64);
+        }
+    }
+    (!answers.is_empty()).then(|| {
+        let means = upload(padded(shares), states.device()).matmul(&states.flatten(0, 1).to_kind(Kind::Float));
+        let logits = pass.exact_linear(linker::CONCEPTS, &pass.exact_linear(linker::VECTORS, &means));
+        let answers = upload(Tensor::from_slice(&answers), states.device());
+        logits.cross_entropy_loss(&answers, None::<Tensor>, Reduction::Sum, -1, 0.0)
+    })
 }

@@ -10,6 +10,7 @@ use corpus::terminology::Term;
 use fastrand::Rng;
 use schema::{DRUG, Label, SpanKind};
 
+use super::links::KnownLinks;
 use super::loss::Sample;
 use super::targets::Targets;
 use super::teacher;
@@ -21,10 +22,7 @@ use crate::labels::LabelSet;
 use crate::networks::model::TorchModel;
 use crate::recipe::Recipe;
 use crate::text::lists::Phrases;
-
-/// Training rows are dealt into this many parts. A row is marked only with the mentions of the other parts, or the
-/// model would learn to trust the word lists blindly.
-const LIST_PARTS: usize = 5;
+use crate::text::mentions::{Mentions, PARTS, part};
 
 /// One in this many of the open lexicons' drug names is used for swaps. Most of them are obscure.
 const OPEN_NAME_STEP: usize = 16;
@@ -92,18 +90,20 @@ impl<'a> Sampler<'a> {
         if !text.mentions {
             return Ok(phrases.to_bytes());
         }
-        let without_part = |left_out: usize| {
+        let mentions = Mentions::count(&Vec::from_iter(self.rows()), text.rules);
+        let without = |left_out| {
             let mut phrases = phrases.clone();
-            phrases.add_mentions(&self.rows().filter(|row| part(row) != left_out).collect::<Vec<_>>(), text.rules);
+            phrases.add_mentions(&mentions, left_out);
             phrases.to_bytes()
         };
-        let (part_lists, whole) = ((0..LIST_PARTS).map(without_part).collect(), without_part(LIST_PARTS));
-        self.part_lists = part_lists;
-        Ok(whole)
+        self.part_lists = (0..PARTS).map(|part| without(Some(part))).collect();
+        Ok(without(None))
     }
 
     /// The samples of one epoch. They depend on nothing but the seed and the epoch, so a resumed run gets the same.
     pub fn epoch(&self, epoch: usize, model: &TorchModel) -> Result<Vec<Sample>> {
+        let list = self.recipe.text.links.as_deref();
+        let known_links = model.linked_concepts.as_ref().map(|_| KnownLinks::new(model, list)).transpose()?;
         let mut samples = Vec::new();
         for (number, (set, mentions)) in (0_u64..).zip(&self.sets) {
             let seed = self.recipe.seed ^ (number << 32);
@@ -124,6 +124,9 @@ impl<'a> Sampler<'a> {
             for (((original, row), words), taught) in picked.into_iter().zip(&varied).zip(words).zip(taught) {
                 let mut targets = Targets::gold(row, &words, &model.labels);
                 targets.blend(taught, set.options.teacher_weight);
+                if let Some(known) = &known_links {
+                    targets.links = known.links(row, &words);
+                }
                 // A translation has the row's flags. The spans' offsets do not apply to it.
                 if let Some(translation) = &row.translation {
                     let targets = Targets { chances: targets.chances.clone(), ..Targets::default() };
@@ -148,11 +151,6 @@ fn pick(rows: &[Example], share: f64, epoch: usize, seed: u64) -> Vec<&Example> 
     Rng::with_seed(seed).shuffle(&mut order);
     let count = (share * rows.len() as f64).ceil() as usize;
     order.into_iter().cycle().skip(epoch * count % rows.len().max(1)).take(count).collect()
-}
-
-/// Which of the [`LIST_PARTS`] a row is in.
-fn part(row: &Example) -> usize {
-    row.text.bytes().map(usize::from).sum::<usize>() % LIST_PARTS
 }
 
 /// Whether a row is labelled as having no flag and no span, so that it can pad another.

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use corpus::Example;
 use engine::RawScores;
-use schema::{Label, SpanKind};
+use schema::{DANGER, Label, SIGN, SpanKind};
 use shared::crf::{Scores, Tag};
 use shared::manifest::Manifest;
 use shared::spans::touched;
 use shared::units::CodePoint;
 use shared::words::Word;
 
+use super::links::Link;
 use crate::labels::{LabelSet, LogitKey};
 
 const OUTSIDE: Scores = [1.0, 0.0, 0.0];
@@ -25,6 +26,8 @@ pub struct Targets {
     pub chances: BTreeMap<LogitKey, f32>,
     /// For each kind of span, the probability of each tag on each word.
     pub tags: BTreeMap<SpanKind, Vec<Scores>>,
+    /// The concepts of its reactions, where they are known.
+    pub links: Vec<Link>,
 }
 
 impl Targets {
@@ -50,7 +53,7 @@ impl Targets {
             }
             (label.clone(), tags)
         });
-        Self { chances: chances.collect(), tags: tags.collect() }
+        Self { chances: chances.collect(), tags: tags.collect(), links: Vec::new() }
     }
 
     /// A teacher's calibrated flags and CRF marginals, moved onto the student's `words` by their place in the text.
@@ -69,6 +72,10 @@ impl Targets {
                 let chance = 1.0 / logits.iter().map(|logit| (logit - own).exp()).sum::<f32>();
                 targets.chances.insert((class.name.into(), Some(value.to_string())), chance);
             }
+        }
+        // A teacher has learned to name a sign only where there is one.
+        if targets.chances.get(&(DANGER.into(), None)).is_some_and(|&chance| chance < 0.5) {
+            targets.retain(|name| name != SIGN);
         }
         let mut scratch = vec![Scores::default(); 2 * raw.words.len()];
         for (label, emissions) in manifest.spans.iter().zip(&raw.emissions) {

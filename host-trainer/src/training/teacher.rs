@@ -1,7 +1,7 @@
 //! Distillation: a trained model's probabilities as targets.
 
 use anyhow::Result;
-use engine::RawScores;
+use engine::{Engine, RawScores};
 use shared::manifest::Manifest;
 use shared::words::Word;
 
@@ -14,9 +14,7 @@ pub fn soft_targets(teacher: &Predictor, texts: &[&str], words: &[Vec<Word>]) ->
         raw_scores.iter().zip(words).map(|(raw, words)| Targets::soft(manifest, raw, words)).collect()
     };
     match teacher {
-        Predictor::Bundle(engine) => {
-            soften(engine.manifest(), texts.iter().map(|text| Ok(engine.raw_scores(text)?)).collect::<Result<_>>()?)
-        }
+        Predictor::Bundle(engine) => soften(engine.manifest(), engine.map(texts, Engine::raw_scores)?),
         Predictor::Run(model) => soften(&model.manifest()?, model.read(texts)?),
         Predictor::Ensemble(members) => {
             let mut by_text = vec![Vec::new(); texts.len()];

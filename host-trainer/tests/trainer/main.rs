@@ -7,6 +7,7 @@ mod distilling;
 mod downloads;
 mod encoders;
 mod hta;
+mod linking;
 mod model_card;
 mod own_data;
 mod packing;

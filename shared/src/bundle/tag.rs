@@ -21,6 +21,8 @@ impl Tag {
     pub const PROBES: Self = Self(*b"TEST");
     /// The terminology that spans are linked to.
     pub const CONCEPTS: Self = Self(*b"CNCP");
+    /// The classifier that names a concept for words which the terminology does not know.
+    pub const LINKER: Self = Self(*b"LINK");
     /// What the trainer needs to continue the model.
     pub const TRAINING: Self = Self(*b"TRAN");
     /// The serial number and signature.

@@ -1,6 +1,5 @@
 //! What the handlers share.
 
-use std::num::NonZero;
 use std::sync::Arc;
 
 use super::lane::Lane;
@@ -21,7 +20,7 @@ pub struct Server {
 
 impl Server {
     pub fn new(appliance: Arc<Appliance>) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let cores = engine::cores();
         let lane = |running, admitted| Lane::new(appliance.clone(), running, admitted);
         Self {
             programs: lane(cores.min(4), 64),

@@ -10,6 +10,8 @@ use shared::marks::SLOTS;
 use shared::units::WordRange;
 use tract_onnx::tract_core::internal::*;
 
+use crate::linker::Linker;
+
 /// The graph's inputs for one window. Each is a name, a shape and its values.
 pub struct Inputs(pub Vec<(&'static str, Vec<usize>, Vec<i64>)>);
 
@@ -68,12 +70,13 @@ pub struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     /// What each of a model's heads needs.
-    pub fn by(manifest: &Manifest<'a>) -> Vec<Self> {
+    pub fn by(manifest: &Manifest<'a>, linker: Option<&Linker<'a>>) -> Vec<Self> {
         let flags = manifest.flags.iter().map(|flag| (flag.output, false, 1));
         let classes = manifest.classes.iter().map(|class| (class.output, false, class.values.len()));
         let taggers = manifest.spans.iter().map(|tagger| (tagger.output, true, 3));
+        let linker = linker.map(|linker| (linker.output, true, linker.width()));
         let mut wanted = Vec::new();
-        for (output, per_step, count) in flags.chain(classes).chain(taggers) {
+        for (output, per_step, count) in flags.chain(classes).chain(taggers).chain(linker) {
             wanted.push(Self { name: output.name, per_step, columns: usize::from(output.column) + count });
         }
         // So that an output which is too narrow is told its whole width.

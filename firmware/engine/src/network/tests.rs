@@ -62,7 +62,7 @@ impl Problem {
     }
 
     fn load(&self, graph: Vec<u8>) -> Result<Network, Error> {
-        Network::load(graph.into(), &self.manifest())
+        Network::load(graph.into(), &self.manifest(), None)
     }
 
     fn inputs(&self, steps: usize) -> Inputs {
@@ -186,7 +186,7 @@ fn factorised_embeddings_and_a_head_with_its_own_output_run() {
     let mut manifest = problem.manifest();
     let benefit = Flag { name: "benefit", output: Output { name: "benefit", column: 0 }, ..manifest.flags[0].clone() };
     manifest.flags.push(benefit).unwrap();
-    let Outputs(outputs) = Network::load(graph.into(), &manifest).unwrap().run(&problem.inputs(3)).unwrap();
+    let Outputs(outputs) = Network::load(graph.into(), &manifest, None).unwrap().run(&problem.inputs(3)).unwrap();
     assert_eq!(outputs["benefit"], [-outputs["logits"][0]]);
 }
 
@@ -204,8 +204,9 @@ fn weights_that_the_kernels_cannot_take_run_on_tract() {
 #[test]
 fn a_result_depends_on_neither_kernels_nor_thread_nor_the_message_before() {
     for problem in problems() {
-        let (inputs, load) =
-            (problem.inputs(5), |kernels| Network::with_kernels(problem.graph().into(), &problem.manifest(), kernels));
+        let (inputs, load) = (problem.inputs(5), |kernels| {
+            Network::with_kernels(problem.graph().into(), &problem.manifest(), None, kernels)
+        });
         let twin = load(Kernels::SCALAR).unwrap();
         let expected = std::thread::scope(|scope| scope.spawn(|| twin.run(&inputs)).join()).unwrap().unwrap();
         for kernels in Kernels::available() {

@@ -3,16 +3,13 @@
 use shared::dictionary::Search;
 
 use super::wording::{Weight, WeightedWord, Wording, exact_key};
-use super::{ConceptRef, Terminology};
+use super::{ConceptRef, Decision, Terminology};
 
 /// The most ordinary words that are left out. With more, a term is often not what the span is about.
 const MAX_LEFT_OUT: u32 = 3;
 
 /// A bit for each word of a wording, the lowest for the first.
 type WordSet = u32;
-
-/// What a step of the lookup gives: `None` to go on, and `Some(None)` to stop without a concept.
-type Decision<'a> = Option<Option<ConceptRef<'a>>>;
 
 #[derive(Clone, Copy)]
 struct InnerTerm<'a> {
