@@ -23,6 +23,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use self::downloads::Downloads;
+use self::messages::Messages;
 use crate::example::Example;
 use crate::write::{OutputFormat, write};
 
@@ -33,7 +34,8 @@ pub fn rebuild(downloads: &Path, out: &Path) -> Result<Vec<(PathBuf, usize)>> {
     let downloads = Downloads::verify(downloads)?;
     let tweets = socialdisner::sets(&downloads)?;
     let mut sets = vaers::sets(&downloads)?;
-    sets.extend(labelled::sets(&downloads, &sets, &tweets)?);
+    let messages = Messages::read(&downloads)?;
+    sets.extend(labelled::sets(&messages, &sets, &tweets)?);
     vaers::trim_training_set(&mut sets);
     sets.extend(psytar::ineffective_sets(&downloads)?);
 
@@ -44,7 +46,7 @@ pub fn rebuild(downloads: &Path, out: &Path) -> Result<Vec<(PathBuf, usize)>> {
 
     let held_out = overlaps::separate(&fixed, &mut sets);
     let mut others = everyday::training_sets(&downloads, &held_out)?;
-    others.extend(unlabelled::sets(&downloads, &held_out)?);
+    others.extend(unlabelled::sets(&downloads, &messages, &held_out)?);
     for build in [literature::sets, clinical::sets, treebank::sets, other_languages::sets] {
         others.extend(build(&downloads)?);
     }

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use schema::{ADE, DISEASE, Label, SpanKind};
 use serde::Deserialize;
 
-use super::downloads::{Downloads, sha256};
-use super::messages::{self, Texts};
+use super::downloads::sha256;
+use super::messages::{Messages, Texts};
 use super::sets::{Sets, example};
 use crate::example::Example;
 
@@ -40,12 +40,12 @@ const SPAN_KINDS: [(&str, &[&str]); 6] = [
 const HASH_DIGITS: usize = 12;
 
 /// One source's files in `models/labelled`, and the texts that they label.
-struct LabelledSource {
+struct LabelledSource<'a> {
     name: &'static str,
     lang: &'static str,
     /// The JSON Lines of train, dev and test.
     labels: [&'static str; 3],
-    texts: Texts,
+    texts: &'a Texts,
 }
 
 macro_rules! source {
@@ -72,18 +72,17 @@ struct LabelRow {
 }
 
 /// The `real-*` sets. `reports` and `tweets` are all of VAERS and of SocialDisNER, in any split.
-pub fn sets(downloads: &Downloads, reports: &Sets, tweets: &Sets) -> Result<Sets> {
+pub fn sets(messages: &Messages, reports: &Sets, tweets: &Sets) -> Result<Sets> {
     let questions = [
-        source!("kqa", "en", messages::kqa(downloads)?),
-        source!("medicationqa", "en", messages::medicationqa(downloads)?),
-        source!("meqsum", "en", messages::meqsum(downloads)?),
+        source!("kqa", "en", &messages.kqa),
+        source!("medicationqa", "en", &messages.medicationqa),
+        source!("meqsum", "en", &messages.meqsum),
     ];
-    let consultations = [
-        source!("mts-dialog", "en", messages::mts_dialog(downloads)?),
-        source!("primock57", "en", messages::primock57(downloads)?),
-    ];
-    let reviews = [source!("psytar-reviews", "en", messages::psytar_reviews(downloads)?)];
-    let tweets = [source!("socialdisner", "es", texts(tweets, str::trim))];
+    let consultations =
+        [source!("mts-dialog", "en", &messages.mts_dialog), source!("primock57", "en", &messages.primock57)];
+    let reviews = [source!("psytar-reviews", "en", &messages.psytar_reviews)];
+    let (report_texts, tweet_texts) = (texts(reports, |text| text), texts(tweets, str::trim));
+    let tweets = [source!("socialdisner", "es", &tweet_texts)];
 
     let mut tweets = join(["real-tweets.train", "real-tweets.dev", "real-tweets.test"], &tweets)?;
     // SocialDisNER has its own disease spans, which people marked by other rules.
@@ -93,7 +92,7 @@ pub fn sets(downloads: &Downloads, reports: &Sets, tweets: &Sets) -> Result<Sets
     let reports = if reports.is_empty() {
         Sets::new()
     } else {
-        let reports = source!("vaers", "en", texts(reports, |text| text));
+        let reports = source!("vaers", "en", &report_texts);
         join(["real-vaers.train", "real-vaers.dev", "real-vaers.test"], &[reports])?
     };
     let sets = [
@@ -112,7 +111,7 @@ fn texts(sets: &Sets, as_labelled: fn(&str) -> &str) -> Texts {
 }
 
 /// The train, dev and test sets of `sources` together, under `names`.
-fn join(names: [&'static str; 3], sources: &[LabelledSource]) -> Result<Sets> {
+fn join(names: [&'static str; 3], sources: &[LabelledSource<'_>]) -> Result<Sets> {
     let mut sets: Sets = names.map(|name| (name, Vec::new())).into();
     for source in sources {
         for ((_, examples), labels) in sets.iter_mut().zip(source.labels) {
@@ -126,7 +125,7 @@ fn join(names: [&'static str; 3], sources: &[LabelledSource]) -> Result<Sets> {
     Ok(sets)
 }
 
-impl LabelledSource {
+impl LabelledSource<'_> {
     /// The text that `row` was made for, with its labels.
     fn label(&self, row: &LabelRow) -> Result<Example> {
         let (name, id) = (self.name, &row.id);
@@ -175,7 +174,7 @@ mod tests {
 
     fn label(text: &str, tags: &[&str], marks: &[(&str, usize, usize)]) -> Result<Example> {
         let texts = [("7".to_owned(), text.to_owned())].into();
-        let source = LabelledSource { name: "made-up", lang: "es", labels: [""; 3], texts };
+        let source = LabelledSource { name: "made-up", lang: "es", labels: [""; 3], texts: &texts };
         let row = json!({"id": "7", "sha256": sha256(TEXT.as_bytes())[..HASH_DIGITS], "tags": tags, "marks": marks});
         source.label(&serde_json::from_value(row)?)
     }

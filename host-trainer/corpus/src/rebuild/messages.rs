@@ -11,6 +11,29 @@ use super::{psytar, unlabelled};
 /// The text of each message, by its id.
 pub type Texts = HashMap<String, String>;
 
+/// The texts of each source.
+pub struct Messages {
+    pub kqa: Texts,
+    pub medicationqa: Texts,
+    pub meqsum: Texts,
+    pub mts_dialog: Texts,
+    pub primock57: Texts,
+    pub psytar_reviews: Texts,
+}
+
+impl Messages {
+    pub fn read(downloads: &Downloads) -> Result<Self> {
+        Ok(Self {
+            kqa: kqa(downloads)?,
+            medicationqa: medicationqa(downloads)?,
+            meqsum: meqsum(downloads)?,
+            mts_dialog: mts_dialog(downloads)?,
+            primock57: primock57(downloads)?,
+            psytar_reviews: psytar_reviews(downloads)?,
+        })
+    }
+}
+
 /// MTS-Dialog's files: a part of each one's name, and what its ids begin with.
 const DIALOGUE_FILES: [(&str, &str); 4] =
     [("TrainingSet", "train"), ("ValidationSet", "validation"), ("TestSet-1", "test1"), ("TestSet-2", "test2")];
@@ -28,7 +51,7 @@ struct Dialogue {
     dialogue: String,
 }
 
-pub fn kqa(downloads: &Downloads) -> Result<Texts> {
+fn kqa(downloads: &Downloads) -> Result<Texts> {
     let question = |(line, number): (&str, usize)| {
         let question: Question = serde_json::from_str(line)?;
         Ok((number.to_string(), question.text.trim().to_owned()))
@@ -36,17 +59,17 @@ pub fn kqa(downloads: &Downloads) -> Result<Texts> {
     downloads.text("kqa/questions.jsonl")?.text.lines().zip(1..).map(question).collect()
 }
 
-pub fn medicationqa(downloads: &Downloads) -> Result<Texts> {
+fn medicationqa(downloads: &Downloads) -> Result<Texts> {
     let rows = downloads.numbered_sheet("medicationqa/MedInfo2019-QA-Medications.xlsx", "DrugQA")?;
     Ok(rows.iter().map(|(number, row)| (number.to_string(), row[0].trim().to_owned())).collect())
 }
 
-pub fn meqsum(downloads: &Downloads) -> Result<Texts> {
+fn meqsum(downloads: &Downloads) -> Result<Texts> {
     let rows = downloads.sheet(unlabelled::MEQSUM, "QS")?;
     Ok(rows.iter().map(|row| (row[0].clone(), row[1].trim().to_owned())).collect())
 }
 
-pub fn psytar_reviews(downloads: &Downloads) -> Result<Texts> {
+fn psytar_reviews(downloads: &Downloads) -> Result<Texts> {
     let mut texts = Texts::new();
     for row in downloads.sheet(psytar::WORKBOOK, "Sample")? {
         for (field, text) in [("side-effect", &row[6]), ("comment", &row[7])] {
@@ -56,7 +79,7 @@ pub fn psytar_reviews(downloads: &Downloads) -> Result<Texts> {
     Ok(texts)
 }
 
-pub fn mts_dialog(downloads: &Downloads) -> Result<Texts> {
+fn mts_dialog(downloads: &Downloads) -> Result<Texts> {
     let mut texts = Texts::new();
     for (name, table) in downloads.packed_files("mts_dialog", ".csv")? {
         let Some((_, part)) = DIALOGUE_FILES.iter().find(|(file, _)| name.contains(file)) else { continue };
@@ -68,7 +91,7 @@ pub fn mts_dialog(downloads: &Downloads) -> Result<Texts> {
     Ok(texts)
 }
 
-pub fn primock57(downloads: &Downloads) -> Result<Texts> {
+fn primock57(downloads: &Downloads) -> Result<Texts> {
     let mut texts = Texts::new();
     for (name, grid) in downloads.packed_files("primock57", "_patient.TextGrid")? {
         texts.extend(intervals(&grid).map(|(number, text)| (format!("{name}#{number}"), text.to_owned())));

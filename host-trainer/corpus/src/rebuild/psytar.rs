@@ -13,6 +13,9 @@ use crate::mentions::occurrences;
 
 pub const WORKBOOK: &str = "psytar/PsyTAR_dataset.xlsx";
 
+/// A review is for training if the bucket of its id is below this.
+pub const TRAINING_BUCKETS: u32 = 70;
+
 pub fn sets(downloads: &Downloads) -> Result<Sets> {
     let mut mentions: HashMap<String, Vec<String>> = HashMap::new();
     for sheet in ["ADR_Identified", "WD_Identified"] {
@@ -56,8 +59,8 @@ fn labelled_sentences(
         }
         label(&mut sentence, &row);
         match bucket(&review) {
-            ..70 => train.push(sentence),
-            70..80 => dev.push(sentence),
+            ..TRAINING_BUCKETS => train.push(sentence),
+            TRAINING_BUCKETS..80 => dev.push(sentence),
             _ => test.push(sentence),
         }
     }

@@ -7,7 +7,8 @@ use schema::{ADE, Label};
 
 use super::downloads::Downloads;
 use super::health::HealthWords;
-use super::messages::{self, Texts};
+use super::messages::{Messages, Texts};
+use super::psytar;
 use super::sets::{Sets, bucket, example};
 use crate::example::Example;
 use crate::fingerprint::fingerprint;
@@ -21,13 +22,12 @@ const HEALTH_VOTES: usize = 21;
 
 /// A message is for training if the bucket of its id, up to any `#`, is below this. PsyTAR's reviews have their own split.
 const TRAINING_BUCKETS: u32 = 60;
-const REVIEW_TRAINING_BUCKETS: u32 = 70;
 
 /// A shorter turn is mostly a yes or a no.
 const FEWEST_WORDS: usize = 4;
 
 /// No sentence comes from a question whose fingerprint is `held_out`.
-pub fn sets(downloads: &Downloads, held_out: &HashSet<String>) -> Result<Sets> {
+pub fn sets(downloads: &Downloads, messages: &Messages, held_out: &HashSet<String>) -> Result<Sets> {
     let stress = downloads.sheet("sad/SAD_v1.xlsx", "SAD_v1")?;
     let stress = stress.iter().filter(|row| row[1].contains(char::is_alphabetic));
     // Worry about work or money is no side effect. Where health or mood may be meant, the teacher decides.
@@ -42,24 +42,22 @@ pub fn sets(downloads: &Downloads, held_out: &HashSet<String>) -> Result<Sets> {
     let questions = downloads.sheet(MEQSUM, "QS")?;
     let questions: Vec<&str> = questions.iter().map(|row| row[1].as_str()).collect();
     let pool = |source, texts| training_messages(source, texts, TRAINING_BUCKETS);
-    let short_questions =
-        [pool("kqa", messages::kqa(downloads)?), pool("medicationqa", messages::medicationqa(downloads)?)];
-    let turns =
-        [pool("mts-dialog", messages::mts_dialog(downloads)?), pool("primock57", messages::primock57(downloads)?)];
+    let short_questions = [pool("kqa", &messages.kqa), pool("medicationqa", &messages.medicationqa)];
+    let turns = [pool("mts-dialog", &messages.mts_dialog), pool("primock57", &messages.primock57)];
     Ok(vec![
         ("sad", stress.collect()),
         ("meqsum", question_sentences(&questions, held_out)),
         ("questions", short_questions.concat()),
         ("consultations", turns.concat()),
-        ("reviews", training_messages("psytar-reviews", messages::psytar_reviews(downloads)?, REVIEW_TRAINING_BUCKETS)),
+        ("reviews", training_messages("psytar-reviews", &messages.psytar_reviews, psytar::TRAINING_BUCKETS)),
     ])
 }
 
 /// The messages of a source that lie in its training split, without any that has a transcriber's tag.
-fn training_messages(source: &str, texts: Texts, buckets: u32) -> Vec<Example> {
+fn training_messages(source: &str, texts: &Texts, buckets: u32) -> Vec<Example> {
     let is_for_training = |id: &str| bucket(id.split('#').next().unwrap_or(id)) < buckets;
     let is_message = |text: &str| text.split_whitespace().count() >= FEWEST_WORDS && !text.contains('<');
-    let mut kept = Vec::from_iter(texts.into_iter().filter(|(id, text)| is_for_training(id) && is_message(text)));
+    let mut kept = Vec::from_iter(texts.iter().filter(|(id, text)| is_for_training(id) && is_message(text)));
     kept.sort_unstable();
     kept.into_iter().map(|(id, text)| example(format!("{source}-{id}"), "en", text)).collect()
 }
@@ -94,7 +92,7 @@ mod tests {
     #[test]
     fn all_the_turns_of_a_consultation_fall_in_its_split() {
         let turns = (0..40).flat_map(|visit| [1, 2].map(|turn| (format!("{visit}#{turn}"), "It hurts a lot".into())));
-        let kept = training_messages("made-up", turns.collect(), 60);
+        let kept = training_messages("made-up", &turns.collect(), 60);
         let visits = (0..40).filter(|visit| bucket(&visit.to_string()) < 60);
         let expected = visits.flat_map(|visit| [1, 2].map(|turn| format!("made-up-{visit}#{turn}")));
         assert_eq!(HashSet::<String>::from_iter(kept.into_iter().map(|turn| turn.id)), expected.collect());
