@@ -2,5 +2,6 @@
 
 pub mod cut;
 pub mod lists;
+pub mod mentions;
 pub mod text_path;
 pub mod vocabulary;

@@ -1,22 +1,23 @@
 //! Builds the word lists whose marks the network sees, and the words that hashtags are split into.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use corpus::Example;
 use corpus::terminology::Term;
-use schema::{DISEASE, DRUG, REACTION, SpanKind};
+use schema::{DISEASE, DRUG, REACTION};
 use shared::clean::Rules;
 use shared::dictionary::Dictionary;
 use shared::marks::LISTS;
 use shared::words::{Kind, Word, words};
 
+use super::mentions::Mentions;
+
 /// The span label of each of the first lists. The last list is sentiment.
-const LABELS: [&str; LISTS - 1] = [DRUG, DISEASE, REACTION];
+pub(super) const LABELS: [&str; LISTS - 1] = [DRUG, DISEASE, REACTION];
 
 /// The most words in a phrase. Longer ones rarely recur.
-const MAX_WORDS: usize = 4;
+pub(super) const MAX_WORDS: usize = 4;
 
 /// Levels in a label's list. A training mention counts as usual if over half its occurrences were marked.
 const OPEN_TERM: u8 = 1;
@@ -50,28 +51,10 @@ impl Phrases {
         Ok(())
     }
 
-    /// Adds the mentions of `rows`.
-    pub fn add_mentions(&mut self, rows: &[&Example], rules: Rules) {
-        for (list, label) in LABELS.into_iter().enumerate() {
-            let annotated: Vec<_> =
-                rows.iter().filter_map(|row| Some((row, row.spans.get(&SpanKind::plain(label))?))).collect();
-            let mut counts: HashMap<String, (usize, usize)> = HashMap::new();
-            for (row, spans) in &annotated {
-                spans
-                    .iter()
-                    .flat_map(|&span| key(&row.slice(span), rules))
-                    .for_each(|key| counts.entry(key).or_default().0 += 1);
-            }
-            for (row, _) in annotated {
-                let words: Vec<Word> = words(&row.text, rules).collect();
-                for phrase in (1..=MAX_WORDS).flat_map(|length| words.windows(length)) {
-                    counts.entry(join(phrase)).and_modify(|(_, occurrences)| *occurrences += 1);
-                }
-            }
-            for (key, (marked, occurrences)) in counts {
-                self.0.entry(key).or_default()[list] =
-                    if 2 * marked > occurrences { USUAL_MENTION } else { RARE_MENTION };
-            }
+    /// Adds the training mentions, without those of the part `left_out`.
+    pub fn add_mentions(&mut self, mentions: &Mentions, left_out: Option<usize>) {
+        for (mention, list, is_usual) in mentions.without(left_out) {
+            self.0.entry(mention.into()).or_default()[list] = if is_usual { USUAL_MENTION } else { RARE_MENTION };
         }
     }
 
@@ -90,12 +73,12 @@ impl Phrases {
     }
 }
 
-fn key(text: &str, rules: Rules) -> Option<String> {
+pub(super) fn key(text: &str, rules: Rules) -> Option<String> {
     let words: Vec<Word> = words(text, rules).collect();
     (1..=MAX_WORDS).contains(&words.len()).then(|| join(&words))
 }
 
-fn join(words: &[Word]) -> String {
+pub(super) fn join(words: &[Word]) -> String {
     words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
