@@ -1,6 +1,6 @@
 //! A drug's dose, lot and purpose, and whether it was stopped.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use schema::{Action, Coding, DISEASE, DRUG, Record};
 
@@ -12,6 +12,7 @@ const BEFORE_LOT_NUMBER: [&str; 10] = ["no", "nº", "n", "nro", "num", "number",
 const STOPPED: [&str; 9] =
     ["stopped", "quit", "discontinued", "suspendi", "suspendio", "suspendieron", "deje", "dejo", "suspendimos"];
 const NEGATORS: [&str; 6] = ["not", "never", "t", "no", "nunca", "if"];
+const OF: [&str; 2] = ["of", "de"];
 const FOR: [&str; 2] = ["for", "para"];
 
 /// The words that may stand between a verb or a preposition and its noun.
@@ -20,6 +21,9 @@ const LINKS: [&str; 16] =
 
 /// How far after a drug its details can stand: "de 250 mg/5 ml para la tos".
 const WORDS_AFTER: usize = 8;
+
+/// As in "250 mg/5 ml".
+const WORDS_IN_A_DOSE: usize = 3;
 
 /// What a message says of one drug.
 #[derive(Debug, Default, PartialEq)]
@@ -35,14 +39,22 @@ pub fn drugs<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, Dru
     let words = tokens(&record.message.text);
     let diseases = codings.iter().filter(|coding| coding.label == DISEASE);
     let diseases: HashMap<_, _> = diseases.filter_map(|disease| Some((disease.place?.0, &disease.text))).collect();
+    let drugs = codings.iter().filter(|coding| coding.label == DRUG);
+    let drug_starts: HashSet<usize> = drugs.filter_map(|drug| Some(drug.place?.0)).collect();
     let details = |(drug, lot): (&'a Coding, String)| {
         let Some((start, end)) = drug.place else { return (drug, DrugDetails { lot, ..DrugDetails::default() }) };
         let (before, rest) = words.split_at(words.partition_point(|word| word.start < start));
         let (inside, after) = rest.split_at(rest.partition_point(|word| word.start < end));
         let after = &after[..after.iter().take(WORDS_AFTER).take_while(|word| !word.begins_sentence).count()];
-        let (dose, rest) = match dose(after) {
+        // In "aspirin, 500 mg of metformin" the dose is the next drug's.
+        let is_of_next =
+            |rest: &[Token<'_>]| matches!(rest, [of, next, ..] if of.is(&OF) && drug_starts.contains(&next.start));
+        let (dose, rest) = match dose(after).filter(|&(_, length)| !is_of_next(&after[length..])) {
             Some((dose, length)) => (dose, &after[length..]),
-            None => ((0..inside.len()).find_map(|from| Some(dose(&inside[from..])?.0)).unwrap_or_default(), after),
+            None => {
+                let dose_inside = (0..inside.len()).find_map(|from| Some(dose(&inside[from..])?.0));
+                (dose_inside.or_else(|| dose_before(before)).unwrap_or_default(), after)
+            }
         };
         let is_said_stopped =
             rest.first().is_some_and(|word| word.is(&["stopped", "discontinued", "suspendido", "suspendida"]))
@@ -53,8 +65,8 @@ pub fn drugs<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, Dru
     lots(record, codings).into_iter().map(details).collect()
 }
 
-/// Each drug of `codings`, with its lot or an empty text. A lot belongs to the only suspect drug, or else to the drug
-/// that stands last before it. The drugs must be in the text's order, and those without a place last.
+/// Each drug of `codings`, with its lot or an empty text. A lot belongs to the drug that stands last before it, or else
+/// to the only suspect drug. The drugs must be in the text's order, and those without a place last.
 pub fn lots<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, String)> {
     let mut drugs: Vec<_> =
         codings.iter().filter(|coding| coding.label == DRUG).map(|drug| (drug, String::new())).collect();
@@ -64,7 +76,8 @@ pub fn lots<'a>(record: &Record, codings: &'a [Coding]) -> Vec<(&'a Coding, Stri
     let only_suspect =
         first.filter(|(_, first)| suspects.all(|(_, (other, _))| is_same(first, other))).map(|(index, _)| index);
 
-    for (start, lot) in lot_numbers(&record.message.text) {
+    // A drug keeps the first of its lots, since a later one may be of a drug that was not marked.
+    for (start, lot) in lot_numbers(&record.message.text).into_iter().rev() {
         let before = drugs.partition_point(|(drug, _)| drug.place.is_some_and(|place| place.0 < start));
         let last_before = before.checked_sub(1);
         last_before.or(only_suspect).into_iter().for_each(|index| drugs[index].1.clone_from(&lot));
@@ -111,6 +124,13 @@ fn dose(words: &[Token<'_>]) -> Option<(String, usize)> {
         end += words.get(end).filter(|unit| is_unit(&unit.folded)).map(|_| 1)?;
     }
     Some((words[skipped..end].iter().map(|word| word.text).collect::<Vec<_>>().join(" "), end))
+}
+
+/// The dose with which `before` ends, as "I took 500 mg of" does.
+fn dose_before(before: &[Token<'_>]) -> Option<String> {
+    let (_, words) = before.split_last().filter(|(last, _)| last.is(&OF))?;
+    let from = |start: usize| dose(&words[start..]).filter(|&(_, length)| start + length == words.len());
+    (words.len().saturating_sub(WORDS_IN_A_DOSE)..words.len()).find_map(from).map(|(dose, _)| dose)
 }
 
 /// The disease in "for my tuberculosis", if `words` begin so. `diseases` are by where they start.

@@ -53,6 +53,10 @@ fn a_dose_a_lot_and_a_stop_go_to_their_own_drug() {
         ("Rash on Bactrim 800mg, lot no. AB-1234.", "Bactrim", "800mg", "AB-1234", false),
         ("😟 Suspendí el enalapril de 2,5 mg (lote: 77A1)", "enalapril", "2,5 mg", "77A1", true),
         ("Keflex 125 mg/5 ml, B/N KX 9001", "Keflex", "125 mg/5 ml", "KX 9001", false),
+        ("I took 500 mg of metformin", "metformin", "500 mg", "", false),
+        ("Le di 250 mg/5 ml de amoxicilina", "amoxicilina", "250 mg/5 ml", "", false),
+        ("Tomo sertralina 50 mg de noche", "sertralina", "50 mg", "", false),
+        ("Keflex lot K111, then Zorex lot Z222", "Keflex", "", "K111", false),
         ("Batch X99 of the vaccine gave me hives", "vaccine", "", "X99", false),
         ("I have not stopped taking Zoloft. 50 mg of another", "Zoloft", "", "", false),
         ("Zoloft makes me sleep a lot 100 times over, lot unknown", "Zoloft", "", "", false),
@@ -72,4 +76,11 @@ fn a_dose_a_lot_and_a_stop_go_to_their_own_drug() {
     let found =
         drugs(&record(text, ""), &codings).into_iter().map(|(_, found)| [found.dose, found.indication, found.lot]);
     assert_eq!(Vec::from_iter(found), [["300 mg", "tuberculosis", ""], ["", "", "4410"]]);
+
+    let text = "aspirin, 500 mg of metformin";
+    let codings = ["aspirin", "metformin"].map(|words| coding(text, DRUG, words));
+    assert_eq!(
+        Vec::from_iter(drugs(&record(text, ""), &codings).into_iter().map(|(_, found)| found.dose)),
+        ["", "500 mg"]
+    );
 }
