@@ -81,6 +81,7 @@ fn taking_a_medicine_is_not_a_sign() {
         "me tomé la pastilla a las 10",
         "le di 15 gotas al niño",
         "Me duele el brazo después de la vacuna",
+        "vacunado ayer, sin fiebre ni reacción",
     ]);
 }
 
