@@ -38,6 +38,7 @@ pub fn rebuild(downloads: &Path, out: &Path) -> Result<Vec<(PathBuf, usize)>> {
     sets.extend(labelled::sets(&messages, &sets, &tweets)?);
     vaers::trim_training_set(&mut sets);
     sets.extend(psytar::ineffective_sets(&downloads)?);
+    sets.extend(psytar::relief_sets(&downloads)?);
 
     // Published scores rest on these, so no row of theirs is removed.
     let mut fixed = psytar::sets(&downloads)?;
