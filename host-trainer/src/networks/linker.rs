@@ -59,6 +59,11 @@ impl ConceptNames {
     }
 }
 
+/// Whether the weight of this name is the linker's.
+pub fn has_weight(name: &str) -> bool {
+    [VECTORS, CONCEPTS].iter().any(|layer| name.starts_with(layer))
+}
+
 /// Moves the layer of vectors to the end of that of emissions, and takes the classifier out.
 pub fn for_graph(weights: &mut Tensors) {
     for (emissions, vectors) in names(EMISSIONS).into_iter().zip(names(VECTORS)) {

@@ -21,9 +21,9 @@ use crate::evaluation::predictor::{as_examples, decide_all};
 use crate::files::Tensors;
 use crate::labels::LabelSet;
 use crate::networks::batch::group;
-use crate::networks::heads;
 use crate::networks::model::TorchModel;
 use crate::networks::pass::Pass;
+use crate::networks::{heads, linker};
 use crate::progress;
 use crate::recipe::Recipe;
 use crate::recipe::training::{ChildTuning, ChildVariant, Training};
@@ -111,10 +111,10 @@ pub(super) fn fit(
         checkpoint.save(&model.network.weights, &best, &optimiser, &progress)?;
     }
     if let Some((share, start)) = start {
-        // A label that was added to a trained model began with random weights, so its layer is not moved back.
+        // A label or a linker that was added to a trained model began with random weights, so is not moved back.
         let has_gained_labels = inherited.count() > 0 && model.labels.count() > inherited.count();
         for (name, weight) in &mut best {
-            if !(has_gained_labels && heads::has_label_rows(name)) {
+            if !(linker::has_weight(name) || has_gained_labels && heads::has_label_rows(name)) {
                 *weight = weight.lerp(&start[name], share);
             }
         }

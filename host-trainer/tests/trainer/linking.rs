@@ -60,6 +60,17 @@ fn a_model_links_by_meaning_and_still_does_when_it_is_continued_or_given_other_c
 }
 
 #[test]
+fn averaging_does_not_take_the_linker_back_to_its_random_start() {
+    let folder = folder();
+    let [trained, averaged] = ["", "1.0"].map(|share| {
+        folder.run(&format!("train recipe.toml --out run --set training.epochs=1 --set training.average={share}"));
+        let mut weights = host_trainer::files::read_tensors(&folder.path("run/model/weights.safetensors")).unwrap();
+        weights.remove("heads.concepts.weight").unwrap()
+    });
+    assert!(trained.equal(&averaged));
+}
+
+#[test]
 fn links_need_a_terminology_that_has_their_names() {
     let folder = folder();
     assert!(folder.refusal("train recipe.toml --out run --set text.concepts=").contains("add text.concepts"));
