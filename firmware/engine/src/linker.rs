@@ -6,7 +6,7 @@ use shared::manifest::Output;
 use crate::error::Error;
 
 /// The least probability with which the network names a concept.
-const LINKING_SCORE: f32 = 0.7;
+const LINKING_SCORE: f32 = 0.9;
 
 /// A bundle's section `LINK`: a classifier on the mean of the vectors of a span's words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
