@@ -62,7 +62,7 @@ impl<'a> Sampler<'a> {
             let mentions = Names::of_mentions(&set.rows);
             (set, mentions)
         });
-        let everyday = data.training_rows().filter(|row| holds_nothing(row)).cloned().collect();
+        let everyday = data.train.iter().flat_map(|set| padding(&set.rows, set.options.share, recipe.seed)).collect();
         Ok(Self { recipe, sets: sets.collect(), teachers, terms, names, everyday, part_lists: Vec::new() })
     }
 
@@ -153,9 +153,31 @@ fn pick(rows: &[Example], share: f64, epoch: usize, seed: u64) -> Vec<&Example> 
     order.into_iter().cycle().skip(epoch * count % rows.len().max(1)).take(count).collect()
 }
 
+/// The rows of a set that others can be put among. Only its share counts, or a large corpus would crowd out the rest.
+fn padding(rows: &[Example], share: f64, seed: u64) -> impl Iterator<Item = Example> {
+    pick(rows, share, 0, seed).into_iter().filter(|row| holds_nothing(row)).cloned()
+}
+
 /// Whether a row is labelled as having no flag and no span, so that it can pad another.
 fn holds_nothing(row: &Example) -> bool {
     let all_no = row.labels.values().all(|label| *label == Label::Flag(false));
     let span_labels = row.spans.keys().filter(|kind| kind.other_attribute().is_none()).count();
     all_no && !row.labels.is_empty() && span_labels > 1 && row.spans.values().all(Vec::is_empty)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_set_pads_other_rows_with_its_share_of_harmless_ones() {
+        let rows = |ade: bool| -> Vec<Example> {
+            let row = json!({"text": "hello", "labels": {"ade": ade}, "spans": {"drug": [], "reaction": []}});
+            vec![serde_json::from_value(row).unwrap(); 40]
+        };
+        assert_eq!(padding(&rows(false), 0.25, 1).count(), 10);
+        assert_eq!(padding(&rows(true), 0.25, 1).count(), 0);
+    }
 }
