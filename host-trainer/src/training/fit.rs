@@ -111,7 +111,7 @@ pub(super) fn fit(
         checkpoint.save(&model.network.weights, &best, &optimiser, &progress)?;
     }
     if let Some((share, start)) = start {
-        // A label or a linker that was added to a trained model began with random weights, so is not moved back.
+        // A label added to a trained model began with random weights, and the linker may have, so neither moves back.
         let has_gained_labels = inherited.count() > 0 && model.labels.count() > inherited.count();
         for (name, weight) in &mut best {
             if !(linker::has_weight(name) || has_gained_labels && heads::has_label_rows(name)) {
