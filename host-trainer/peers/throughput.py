@@ -1,6 +1,6 @@
 """Trains in PyTorch on the batches that the example `throughput` prints, and compares their speeds.
 
-Both train the same encoder and head on one thread, with AdamW and clipping. Time is the process's CPU time.
+Both train the same encoder and head on one thread, with AdamW and clipping.
 """
 
 import json
@@ -28,22 +28,32 @@ class Classifier(torch.nn.Module):
         return self.logit((attention.unsqueeze(1) @ states).squeeze(1)).squeeze(1)
 
 
+def seconds(device: str) -> float:
+    """The process's CPU time, or for a GPU the wall's time once its work is done."""
+    if device == "cpu":
+        return time.process_time()
+    torch.cuda.synchronize()
+    return time.monotonic()
+
+
 def tokens_each_second(run: dict[str, Any]) -> float:
-    model = Classifier(run["encoder"]).train()
+    device = run["device"]
+    model = Classifier(run["encoder"]).to(device).train()
     optimiser = torch.optim.AdamW(model.parameters(), lr=1e-4, fused=True)
     started, tokens = 0.0, 0
     for step, batch in enumerate(run["batches"]):
         if step == run["warm_up"]:
-            started, tokens = time.process_time(), 0
+            started, tokens = seconds(device), 0
         ids, labels = torch.tensor(batch["ids"]), torch.tensor(batch["labels"], dtype=torch.float32)
-        with torch.autocast("cpu", torch.bfloat16, enabled=run["bf16"]):
+        tokens += int((ids != 0).sum())
+        ids, labels = ids.to(device, non_blocking=True), labels.to(device, non_blocking=True)
+        with torch.autocast(device, torch.bfloat16, enabled=run["bf16"]):
             logits = model(ids)
         torch.nn.functional.binary_cross_entropy_with_logits(logits.float(), labels).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        tokens += int((ids != 0).sum())
-    return tokens / (time.process_time() - started)
+    return tokens / (seconds(device) - started)
 
 
 if __name__ == "__main__":
@@ -51,5 +61,5 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     for run in runs:
         ours, theirs = run["tokens_each_second"], tokens_each_second(run)
-        precision = "bf16" if run["bf16"] else "f32"
-        print(f"{precision}: trainer {ours:.0f} tokens/s, PyTorch {theirs:.0f} tokens/s, ratio {ours / theirs:.2f}")
+        setting = f"{run['device']}, {'bf16' if run['bf16'] else 'f32'}"
+        print(f"{setting}: trainer {ours:.0f} tokens/s, PyTorch {theirs:.0f} tokens/s, ratio {ours / theirs:.2f}")

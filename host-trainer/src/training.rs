@@ -15,3 +15,4 @@ pub mod run;
 pub mod sampler;
 pub mod targets;
 mod teacher;
+mod weight_group;

@@ -28,8 +28,12 @@ use crate::progress;
 use crate::recipe::Recipe;
 use crate::recipe::training::{ChildTuning, ChildVariant, Training};
 
-/// The longest time between checkpoints, besides those at the end of each epoch.
+/// The longest time between checkpoints.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(300);
+
+/// An epoch ends with a checkpoint if a second has passed since the last for each so many weights. On a GPU, saving a
+/// large network takes nearly as long as an epoch.
+const WEIGHTS_A_SECOND: usize = 1_000_000;
 
 /// How far training has come.
 #[derive(Default, Serialize, Deserialize)]
@@ -58,11 +62,13 @@ pub(super) fn fit(
         progress = saved;
         eprintln!("resuming after {} epochs and {} batches", progress.history.len(), progress.batches);
     }
+    let weight_count: usize = model.network.weights.values().map(Tensor::numel).sum();
+    let (least_interval, mut saved) = (Duration::from_secs((weight_count / WEIGHTS_A_SECOND) as u64), Instant::now());
     for epoch in progress.history.len()..training.epochs {
         let samples = sampler.epoch(epoch, model)?;
         let loss = Loss::new(training, &model.labels, &samples);
         if let (Some(ChildTuning { variant: ChildVariant::D, keep }), 0) = (training.child_tuning, optimiser.steps) {
-            optimiser.restrict(child_tuning::fisher_masks(model, &loss, &samples, keep)?);
+            optimiser.restrict(&child_tuning::fisher_masks(model, &loss, &samples, keep)?);
         }
         let mut rng = Rng::with_seed(recipe.seed + epoch as u64);
         let groups = group(samples.iter().map(|sample| &sample.message), training.limit(), Some(&mut rng));
@@ -71,14 +77,14 @@ pub(super) fn fit(
         let bar = progress::bar(format!("epoch {} of {}", epoch + 1, training.epochs), training.epochs * groups.len());
         bar.set_position((epoch * groups.len() + progress.batches) as u64);
         bar.reset_eta();
-        let (started, mut saved, mut tokens) = (Instant::now(), Instant::now(), 0);
+        let (started, mut tokens) = (Instant::now(), 0);
         let mut total = Tensor::from(progress.loss).to(model.network.compute.device);
         for (index, members) in groups.iter().enumerate().skip(progress.batches) {
             tch::manual_seed((recipe.seed << 32) as i64 + optimiser.steps as i64);
             let samples: Vec<&Sample> = members.iter().map(|&member| &samples[member]).collect();
             let (batch_loss, batch_tokens) = backward(model, training, &loss, &samples)?;
             let done = epoch as f64 + (index as f64 + 0.5) / groups.len() as f64;
-            optimiser.step(&model.network.weights, done / training.epochs as f64);
+            optimiser.step(done / training.epochs as f64);
             total += batch_loss;
             tokens += batch_tokens;
             bar.inc(1);
@@ -108,7 +114,10 @@ pub(super) fn fit(
         }
         progress.history.push(result);
         (progress.batches, progress.loss) = (0, 0.0);
-        checkpoint.save(&model.network.weights, &best, &optimiser, &progress)?;
+        if saved.elapsed() >= least_interval {
+            saved = Instant::now();
+            checkpoint.save(&model.network.weights, &best, &optimiser, &progress)?;
+        }
     }
     if let Some((share, start)) = start {
         // A label added to a trained model began with random weights, and the linker may have, so neither moves back.

@@ -1,82 +1,100 @@
 //! AdamW on bare tensors. Unlike tch's, it can be saved, skips masked weights, and clips without syncing with a GPU.
 
+use std::iter::zip;
+
 use tch::{Kind, Tensor};
 
+use super::weight_group::{Role, WeightGroup};
 use crate::files::Tensors;
-use crate::networks::weights::in_encoder;
 use crate::recipe::training::Training;
 
 const BETAS: (f64, f64) = (0.9, 0.999);
 const EPSILON: f64 = 1e-8;
 const MAX_GRADIENT_NORM: f64 = 1.0;
 
+/// The numbers that the CPU takes through a whole step at once, so that they stay in its cache.
+const CACHED_NUMBERS: i64 = 1 << 16;
+
 pub struct AdamW {
     training: Training,
+    groups: Vec<WeightGroup>,
     /// The number of steps taken.
     pub steps: usize,
-    /// For each weight, `mean.NAME` and `squares.NAME`, and `mask.NAME` if only a part of it may change.
+    /// For each group, `mean.NAME` and `squares.NAME`, and `mask.NAME` if only a part of it may change.
     pub state: Tensors,
 }
 
 impl AdamW {
     /// An optimiser for `weights`, of which all but the frozen ones get gradients from here on.
     pub fn new(weights: &mut Tensors, training: &Training) -> Self {
-        for (name, weight) in weights {
-            *weight = weight.detach().set_requires_grad(!training.freeze.iter().any(|prefix| name.starts_with(prefix)));
-        }
-        Self { training: training.clone(), steps: 0, state: Tensors::new() }
+        weights.values_mut().for_each(|weight| *weight = weight.detach());
+        let is_trained = |name: &str| !training.freeze.iter().any(|prefix| name.starts_with(prefix));
+        let groups = WeightGroup::gather(weights.iter_mut().filter(|(name, _)| is_trained(name)));
+        Self { training: training.clone(), groups, steps: 0, state: Tensors::new() }
     }
 
-    /// Lets each weight in `masks` change only where its mask is true.
-    pub fn restrict(&mut self, masks: Tensors) {
-        self.state.extend(masks.into_iter().map(|(name, mask)| (format!("mask.{name}"), mask)));
+    /// Lets each of the encoder's weights change only where its mask is true.
+    pub fn restrict(&mut self, masks: &Tensors) {
+        for group in self.groups.iter().filter(|group| group.role != Role::Head) {
+            let parts = Vec::from_iter(group.names.iter().map(|name| masks[name].reshape(-1)));
+            self.state.insert(format!("mask.{:?}", group.role), Tensor::cat(&parts, 0));
+        }
     }
 
     /// Takes one step, `progress` of the way through the run, and clears the gradients.
-    pub fn step(&mut self, weights: &Tensors, progress: f64) {
+    pub fn step(&mut self, progress: f64) {
         let _guard = tch::no_grad_guard();
-        let mut trained = gradients(weights);
-        for (name, gradient) in &mut trained {
-            if let Some(mask) = self.state.get(&format!("mask.{name}")) {
-                *gradient *= mask;
-            }
-        }
-        let norms: Vec<Tensor> =
-            trained.iter().map(|(_, gradient)| gradient.reshape(-1).dot(&gradient.reshape(-1))).collect();
-        let clip = (Tensor::stack(&norms, 0).sum(Kind::Float).sqrt() / MAX_GRADIENT_NORM).clamp_min(1.0).reciprocal();
-
+        let clip = self.mask_and_clip();
         self.steps += 1;
         let Training { learning_rate, head_learning_rate, decay, warmup, .. } = self.training;
         let schedule = if progress < warmup { progress / warmup } else { (1.0 - progress) / (1.0 - warmup) };
         // `squares` is Adam's second moment without its factor 1 - β₂, which saves a pass over the memory.
         let root = ((1.0 - BETAS.1) / (1.0 - BETAS.1.powf(self.steps as f64))).sqrt();
-        for (name, mut gradient) in trained {
-            let mut weight = weights[name].shallow_clone();
-            let rate = schedule * if in_encoder(name) { learning_rate } else { head_learning_rate };
-            let [mut mean, mut squares] = ["mean", "squares"].map(|moment| {
-                self.state.entry(format!("{moment}.{name}")).or_insert_with(|| weight.zeros_like()).shallow_clone()
+        for WeightGroup { role, weights, gradients, .. } in &self.groups {
+            let rate = schedule * if *role == Role::Head { head_learning_rate } else { learning_rate };
+            let [means, squares] = ["mean", "squares"].map(|moment| {
+                chunks(self.state.entry(format!("{moment}.{role:?}")).or_insert_with(|| weights.zeros_like()))
             });
-            let spared = self.state.get(&format!("mask.{name}")).map(|mask| (mask, weight.copy()));
+            let spared = self.state.get(&format!("mask.{role:?}")).map(|mask| (mask, weights.copy()));
 
-            gradient *= &clip;
-            let _ = mean.lerp_(&gradient, 1.0 - BETAS.0);
-            squares *= BETAS.1;
-            let _ = squares.addcmul_(&gradient, &gradient);
-            if in_encoder(name) && weight.dim() > 1 {
-                weight *= 1.0 - rate * decay;
+            let (trained, moments) = (zip(chunks(weights), chunks(gradients)), zip(means, squares));
+            for ((mut weight, mut gradient), (mut mean, mut squares)) in zip(trained, moments) {
+                gradient *= &clip;
+                let _ = mean.lerp_(&gradient, 1.0 - BETAS.0);
+                squares *= BETAS.1;
+                let _ = squares.addcmul_(&gradient, &gradient);
+                if *role == Role::EncoderMatrix {
+                    weight *= 1.0 - rate * decay;
+                }
+                // The gradient's memory is used for the divisor.
+                let mut divisor = squares.sqrt_out(&gradient);
+                divisor += EPSILON / root;
+                divisor *= -root * (1.0 - BETAS.0.powf(self.steps as f64)) / rate;
+                let _ = weight.addcdiv_(&mean, &divisor);
+                let _ = gradient.zero_();
             }
-            // The gradient's memory is used for the divisor.
-            let mut divisor = squares.sqrt_out(&gradient);
-            divisor += EPSILON / root;
-            divisor *= -root * (1.0 - BETAS.0.powf(self.steps as f64)) / rate;
-            let _ = weight.addcdiv_(&mean, &divisor);
-            let _ = gradient.zero_();
-
             if let Some((mask, before)) = spared {
-                weight.copy_(&weight.where_self(mask, &before));
+                weights.shallow_clone().copy_(&weights.where_self(mask, &before));
             }
         }
     }
+
+    /// Clears the gradients that are masked, and gives the factor that brings the rest within the greatest norm.
+    fn mask_and_clip(&mut self) -> Tensor {
+        for WeightGroup { role, gradients, .. } in &mut self.groups {
+            if let Some(mask) = self.state.get(&format!("mask.{role:?}")) {
+                *gradients *= mask;
+            }
+        }
+        let parts = self.groups.iter().flat_map(|group| chunks(&group.gradients));
+        let squares = Tensor::stack(&Vec::from_iter(parts.map(|part| part.dot(&part))), 0);
+        (squares.sum(Kind::Float).sqrt() / MAX_GRADIENT_NORM).clamp_min(1.0).reciprocal()
+    }
+}
+
+/// The parts that a buffer is worked on in. A GPU takes it whole, since each kernel costs time to launch.
+fn chunks(buffer: &Tensor) -> Vec<Tensor> {
+    if buffer.device().is_cuda() { vec![buffer.shallow_clone()] } else { buffer.split(CACHED_NUMBERS, 0) }
 }
 
 /// The gradient of each weight that has one.
@@ -103,7 +121,7 @@ mod tests {
         let loss = |weight: &Tensor| (weight - 1.0).pow_tensor_scalar(4).sum(Kind::Float);
         for _ in 0..20 {
             loss(&weights["layers.w"]).backward();
-            ours.step(&weights, 0.0);
+            ours.step(0.0);
             theirs.backward_step_clip_norm(&loss(&reference), MAX_GRADIENT_NORM);
         }
         assert!(weights["layers.w"].allclose(&reference, 0.0, 1e-5, false));

@@ -86,7 +86,7 @@ pub fn run(
             loss.backward();
             total += loss.detach();
             let done = epoch as f64 + (step as f64 + 0.5) / groups.len() as f64;
-            optimiser.step(&model.network.weights, done / stage.epochs as f64);
+            optimiser.step(done / stage.epochs as f64);
         }
         eprintln!("{task}: loss {:.3}", total.double_value(&[]) / groups.len() as f64);
         checkpoint.save(&model.network.weights, &Tensors::new(), &optimiser, &(epoch + 1))?;

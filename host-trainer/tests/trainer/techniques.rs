@@ -140,10 +140,10 @@ fn child_tuning_d_leaves_every_masked_weight_bit_for_bit_despite_decay() {
     assert!((kept / all as f64 - 0.3).abs() < 0.01, "{kept} of {all}");
 
     let before = bench.weights();
-    bench.optimiser.restrict(masks.iter().map(|(name, mask)| (name.clone(), mask.copy())).collect());
+    bench.optimiser.restrict(&masks);
     for _ in 0..5 {
         bench.backward();
-        bench.optimiser.step(&bench.model.network.weights, 0.5);
+        bench.optimiser.step(0.5);
     }
     let mut moved = 0.0;
     for (name, after) in bench.weights().iter().filter(|(name, _)| in_encoder(name)) {
