@@ -70,6 +70,8 @@ impl Compute {
     fn start(options: ComputeOptions, hardware: &Hardware) -> Result<Self> {
         if let Some(threads) = options.threads {
             tch::set_num_threads(threads);
+            // Only the first call in a process has any effect.
+            let _ = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global();
         }
         hardware.choose(options)
     }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use engine::{Engine, Outputs, RawScores, Tokenised};
 use graph::Architecture;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shared::bundle::Tag;
 use shared::clean::TextVersion;
 use shared::manifest::{Manifest, Output};
 use shared::words::Word;
-use tch::Tensor;
+use tch::{Device, Tensor};
 
 use super::batch::{Batch, group, padded};
 use super::crf;
@@ -25,8 +26,9 @@ use crate::recipe::training::BatchLimit;
 use crate::text::text_path::{TextPath, TextSettings};
 use crate::text::vocabulary::Vocabulary;
 
-/// The tokens in a batch that is only read.
+/// The tokens in a batch that is only read, on the CPU and on a GPU.
 const READING_TOKENS: usize = 2048;
+const GPU_READING_TOKENS: usize = 16_384;
 
 pub struct TorchModel {
     pub name: String,
@@ -191,7 +193,8 @@ impl TorchModel {
 
     /// The network's raw scores for each text.
     pub fn read(&self, texts: &[&str]) -> Result<Vec<RawScores>> {
-        self.read_messages(&texts.iter().map(|text| self.text.encode(text)).collect::<Result<Vec<_>>>()?)
+        let path = &self.text;
+        self.read_messages(&texts.par_iter().map(|text| path.encode(text)).collect::<Result<Vec<_>>>()?)
     }
 
     pub fn read_messages(&self, messages: &[Tokenised]) -> Result<Vec<RawScores>> {
@@ -199,12 +202,14 @@ impl TorchModel {
         let manifest = self.manifest()?;
         let mut raw_scores: Vec<_> =
             messages.iter().map(|message| RawScores::new(&manifest, message.words.clone())).collect();
-        for members in group(messages.iter(), BatchLimit::Tokens(READING_TOKENS), None) {
+        let tokens = if self.network.compute.device.is_cuda() { GPU_READING_TOKENS } else { READING_TOKENS };
+        for members in group(messages.iter(), BatchLimit::Tokens(tokens), None) {
             let batch = self.batch(members.iter().map(|&index| &messages[index]));
             let outputs = self.network.forward(&self.network.pass(), &batch)?;
+            let [logits, emissions] = [outputs.logits, outputs.emissions].map(|output| output.to(Device::Cpu));
             for (index, row) in (0..).zip(&batch.rows) {
-                let logits = floats(&outputs.logits.get(index))?;
-                let emissions = floats(&outputs.emissions.get(index).narrow(0, 0, row.steps as i64))?;
+                let logits = floats(&logits.get(index))?;
+                let emissions = floats(&emissions.get(index).narrow(0, 0, row.steps as i64))?;
                 let named = [(Output::logits(0).name.into(), logits), (Output::emissions(0).name.into(), emissions)];
                 let message_scores = &mut raw_scores[members[row.owner]];
                 message_scores.add_window(&manifest, &row.message.encoded(), row.window, &Outputs(named.into()))?;

@@ -80,6 +80,9 @@ impl<'a> Pass<'a> {
         if self.dropout == 0.0 {
             return input;
         }
+        if input.device().is_cuda() {
+            return input.dropout(self.dropout, true);
+        }
         &input * random_mask(&input, 1.0 - self.dropout)
     }
 }

@@ -8,6 +8,7 @@ use corpus::Example;
 use corpus::augment::{AugmentSources, Names};
 use corpus::terminology::Term;
 use fastrand::Rng;
+use rayon::prelude::*;
 use schema::{DRUG, Label, SpanKind};
 
 use super::links::KnownLinks;
@@ -23,6 +24,7 @@ use crate::networks::model::TorchModel;
 use crate::recipe::Recipe;
 use crate::text::lists::Phrases;
 use crate::text::mentions::{Mentions, PARTS, part};
+use crate::text::text_path::TextPath;
 
 /// One in this many of the open lexicons' drug names is used for swaps. Most of them are obscure.
 const OPEN_NAME_STEP: usize = 16;
@@ -104,45 +106,48 @@ impl<'a> Sampler<'a> {
     pub fn epoch(&self, epoch: usize, model: &TorchModel) -> Result<Vec<Sample>> {
         let list = self.recipe.text.links.as_deref();
         let known_links = model.linked_concepts.as_ref().map(|_| KnownLinks::new(model, list)).transpose()?;
+        let (text, labels, part_lists) = (&model.text, &model.labels, &self.part_lists);
         let mut samples = Vec::new();
         for (number, (set, mentions)) in (0_u64..).zip(&self.sets) {
-            let seed = self.recipe.seed ^ (number << 32);
+            let (options, seed) = (&set.options, self.recipe.seed ^ (number << 32));
             let mut rng = Rng::with_seed(seed ^ ((epoch as u64 + 1) << 48));
             let sources = AugmentSources { names: &self.names, mentions, rows: &set.rows, everyday: &self.everyday };
-            let picked = pick(&set.rows, set.options.share, epoch, seed);
-            let varied: Vec<_> = picked.iter().map(|row| set.options.augment.apply(row, sources, &mut rng)).collect();
-            let words = varied.iter().map(|row| model.text.words(&row.text)).collect::<Result<Vec<_>>>()?;
-            let mut taught = match &set.options.teacher {
+            let picked = pick(&set.rows, options.share, epoch, seed);
+            let varied: Vec<_> = picked.iter().map(|row| options.augment.apply(row, sources, &mut rng)).collect();
+            let unmarked: Vec<_> = varied.iter().map(|_| rng.f32() < self.recipe.training.list_dropout).collect();
+            let words = varied.par_iter().map(|row| text.words(&row.text)).collect::<Result<Vec<_>>>()?;
+            let taught = match &options.teacher {
                 Some(teacher) => teacher::soft_targets(&self.teachers[teacher], &texts(&varied), &words)?,
                 None => vec![Targets::default(); varied.len()],
             };
-            for targets in &mut taught {
-                targets.retain(|name| set.options.teaches(name));
-                targets.sharpen_tags(set.options.sharpen_spans);
-            }
 
-            for (((original, row), words), taught) in picked.into_iter().zip(&varied).zip(words).zip(taught) {
-                let mut targets = Targets::gold(row, &words, &model.labels);
-                targets.blend(taught, set.options.teacher_weight);
+            let rows = (picked, varied, unmarked, words, taught).into_par_iter();
+            let of_rows = rows.map(|(original, row, is_unmarked, words, mut taught)| {
+                taught.retain(|name| options.teaches(name));
+                taught.sharpen_tags(options.sharpen_spans);
+                let mut targets = Targets::gold(&row, &words, labels);
+                targets.blend(taught, options.teacher_weight);
                 if let Some(known) = &known_links {
-                    targets.links = known.links(row, &words);
+                    targets.links = known.links(&row, &words);
                 }
-                // A translation has the row's flags. The spans' offsets do not apply to it.
-                if let Some(translation) = &row.translation {
-                    let targets = Targets { chances: targets.chances.clone(), ..Targets::default() };
-                    samples.push(Sample { message: model.text.encode(translation)?, targets });
-                }
-                let mut message =
-                    model.text.encode_words(words, self.part_lists.get(part(original)).map(Vec::as_slice))?;
-                if rng.f32() < self.recipe.training.list_dropout {
+                let mut message = text.encode_words(words, part_lists.get(part(original)).map(Vec::as_slice))?;
+                if is_unmarked {
                     message.marks.iter_mut().for_each(|marks| marks.0[1..].fill(0));
                 }
-                samples.push(Sample { message, targets });
-            }
+                Ok([translated(&row, &targets, text)?, Some(Sample { message, targets })])
+            });
+            samples.extend(of_rows.collect::<Result<Vec<_>>>()?.into_iter().flatten().flatten());
         }
         samples.retain(|sample| sample.targets != Targets::default());
         Ok(samples)
     }
+}
+
+/// A row's translation, if it has one. It has the row's flags, but the spans' offsets do not apply to it.
+fn translated(row: &Example, targets: &Targets, text: &TextPath) -> Result<Option<Sample>> {
+    let Some(translation) = &row.translation else { return Ok(None) };
+    let targets = Targets { chances: targets.chances.clone(), ..Targets::default() };
+    Ok(Some(Sample { message: text.encode(translation)?, targets }))
 }
 
 /// An epoch's share of `rows`. Epochs go on through one shuffled order, so that every row has its turn.

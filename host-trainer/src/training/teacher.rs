@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use engine::{Engine, RawScores};
+use rayon::prelude::*;
 use shared::manifest::Manifest;
 use shared::words::Word;
 
@@ -11,7 +12,7 @@ use crate::evaluation::predictor::Predictor;
 /// Soft labels for each text, on the student's `words`. An ensemble gives its members' mean.
 pub fn soft_targets(teacher: &Predictor, texts: &[&str], words: &[Vec<Word>]) -> Result<Vec<Targets>> {
     let soften = |manifest: &Manifest<'_>, raw_scores: Vec<RawScores>| {
-        raw_scores.iter().zip(words).map(|(raw, words)| Targets::soft(manifest, raw, words)).collect()
+        raw_scores.into_par_iter().zip(words).map(|(raw, words)| Targets::soft(manifest, &raw, words)).collect()
     };
     match teacher {
         Predictor::Bundle(engine) => soften(engine.manifest(), engine.map(texts, Engine::raw_scores)?),
