@@ -1,5 +1,6 @@
 //! Makes the model that a run begins with.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -125,7 +126,9 @@ fn fresh(recipe: &Recipe, data: &Datasets, sampler: &Sampler<'_>, compute: Compu
     let general = built_in::train()?;
     let names = sampler.terms.iter().filter(|term| term.written).map(|term| term.text.as_str());
     let rows = data.training_rows().flat_map(|row| [Some(&row.text), row.translation.as_ref()]).flatten();
-    let texts = rows.map(String::as_str).chain(names);
+    // A file that a recipe lists twice would otherwise make each of its words a common one.
+    let distinct: BTreeSet<&str> = rows.map(String::as_str).collect();
+    let texts = distinct.iter().copied().chain(names);
     let compounds = lists::compounds(texts.clone().filter(|_| text.compounds));
     // The built-in messages keep general health words in a vocabulary that is cut for a small corpus.
     let splitter = shared::compounds::Compounds::from_bytes(&compounds)?;
