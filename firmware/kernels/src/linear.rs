@@ -166,25 +166,29 @@ struct Scaling<'a, const C: usize> {
 impl<const C: usize> Scaling<'_, C> {
     #[inline(always)]
     fn write<const R: usize>(&self, sums: [[i32; C]; R], steps: &[f32], out: &mut [f32]) {
-        let (scales, bias, steps) = (*self.scales, *self.bias, &steps[..R]);
-        let mut values = [[0.0; C]; R];
-        for row in 0..R {
-            for c in 0..C {
-                values[row][c] = sums[row][c] as f32 * scales[c] * steps[row] + bias[c];
-            }
-        }
         if self.width < C {
-            return self.write_part(&{ values }, out);
+            return self.write_part(&{ sums }, steps, out);
         }
-        for (row, values) in values.iter().enumerate() {
-            out[row * self.outputs..][..C].copy_from_slice(values);
+        let (scales, bias, steps) = (*self.scales, *self.bias, &steps[..R]);
+        for row in 0..R {
+            let (out, step) = (&mut out[row * self.outputs..][..C], steps[row]);
+            for c in 0..C {
+                out[c] = scaled(sums[row][c], scales[c], step, bias[c]);
+            }
         }
     }
 
     #[cold]
-    fn write_part(&self, values: &[[f32; C]], out: &mut [f32]) {
-        for (out, values) in out.chunks_mut(self.outputs).zip(values) {
-            out[..self.width].copy_from_slice(&values[..self.width]);
+    fn write_part(&self, sums: &[[i32; C]], steps: &[f32], out: &mut [f32]) {
+        for ((out, sums), &step) in out.chunks_mut(self.outputs).zip(sums).zip(steps) {
+            for c in 0..self.width {
+                out[c] = scaled(sums[c], self.scales[c], step, self.bias[c]);
+            }
         }
     }
+}
+
+#[inline(always)]
+fn scaled(sum: i32, scale: f32, step: f32, bias: f32) -> f32 {
+    sum as f32 * scale * step + bias
 }
