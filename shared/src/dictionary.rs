@@ -78,8 +78,7 @@ impl<'a, const N: usize> Search<'a, N> {
     }
 
     fn then_byte(mut self, byte: u8) -> Option<Self> {
-        self.matching.start = self.first_where(|next| next >= Some(byte));
-        self.matching.end = self.first_where(|next| next > Some(byte));
+        self.matching = self.going_on_with(byte);
         self.depth += 1;
         (!self.matching.is_empty()).then_some(self)
     }
@@ -104,14 +103,16 @@ impl<'a, const N: usize> Search<'a, N> {
         values.zip(1..).filter_map(|(value, length)| Some((length, value?)))
     }
 
-    /// The first matching key whose next byte passes `test`.
-    fn first_where(&self, test: impl Fn(Option<u8>) -> bool) -> usize {
-        let Range { start: mut low, end: mut high } = self.matching;
-        while low < high {
-            let middle = low.midpoint(high);
-            let passes = test(self.dictionary.key(middle).get(self.depth).copied());
-            (low, high) = select_unpredictable(passes, (low, middle), (middle + 1, high));
+    /// The matching keys whose next byte is `byte`. Both ends are sought in step, so that their loads overlap.
+    fn going_on_with(&self, byte: u8) -> Range<usize> {
+        let next = |index: usize| self.dictionary.key(index).get(self.depth).copied();
+        let (mut start, mut end, mut count) = (self.matching.start, self.matching.start, self.matching.len());
+        while count > 0 {
+            let (half, past) = (count / 2, count.div_ceil(2));
+            start += select_unpredictable(next(start + half) < Some(byte), past, 0);
+            end += select_unpredictable(next(end + half) <= Some(byte), past, 0);
+            count = half;
         }
-        low
+        start..end
     }
 }
