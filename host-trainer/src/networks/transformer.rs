@@ -38,9 +38,8 @@ pub fn encode(
             |part, input: &Tensor, change| pass.norm(&name(part), &(input + pass.drop_out(change)), shape.norm_epsilon);
         let input = &states[layer];
 
-        let qkv = pass.linear(&name("qkv"), input).view([rows, steps, 3, shape.heads as i64, -1]);
-        // On the CPU attention is faster in f32 than in bf16.
-        let qkv = if qkv.device().is_cuda() { qkv } else { qkv.to_kind(Kind::Float) };
+        // Attention is faster in f32. In bf16 a recent GPU gives it to cuDNN, which compiles it anew for each shape.
+        let qkv = pass.linear(&name("qkv"), input).to_kind(Kind::Float).view([rows, steps, 3, shape.heads as i64, -1]);
         let [query, key, value] = &qkv.permute([2, 0, 3, 1, 4]).unbind(0)[..] else { unreachable!("that axis has 3") };
         let attended = Tensor::scaled_dot_product_attention(query, key, value, Some(&visible), 0.0, false, None, false);
         let attended = pass.linear(&name("attention_out"), &attended.transpose(1, 2).reshape([rows, steps, -1]));
