@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use corpus::{Example, OutputFormat, ReadOptions, Role, Shares};
 use fastrand::Rng;
+use rayon::prelude::*;
 use schema::{Label, SpanKind, Spans};
 use shared::clean::Rules;
 
@@ -86,7 +87,10 @@ pub struct Datasets {
 impl Datasets {
     pub fn load(recipe: &Recipe) -> Result<Self> {
         ensure!(!recipe.train.is_empty(), "the recipe has no [[train]] entry");
-        let load = |entries: &[DataEntry]| entries.iter().map(Dataset::load).collect::<Result<Vec<_>>>();
+        let load = |entries: &[DataEntry]| {
+            // Gathering first makes the error that of the first faulty entry, whichever thread meets one first.
+            entries.par_iter().map(Dataset::load).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()
+        };
         Ok(Self { train: load(&recipe.train)?, dev: load(&recipe.dev)?, test: load(&recipe.test)? })
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use corpus::terminology::Term;
+use rayon::prelude::*;
 use schema::{DISEASE, DRUG, REACTION};
 use shared::clean::Rules;
 use shared::dictionary::Dictionary;
@@ -83,13 +84,12 @@ pub(super) fn join(words: &[Word]) -> String {
 }
 
 /// The bundle's section of compounds: the words that stand alone at least twice in `texts`.
-pub fn compounds<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<u8> {
-    let mut counts: BTreeMap<String, f32> = BTreeMap::new();
-    for word in
-        texts.flat_map(|text| words(text, Rules::default())).filter(|word| word.kind == Kind::Letters && !word.in_tag)
-    {
-        *counts.entry(word.text.to_string()).or_default() += 1.0;
-    }
+pub fn compounds(texts: &[&str]) -> Vec<u8> {
+    let all = texts.par_iter().flat_map_iter(|text| words(text, Rules::default()));
+    let alone = all.filter(|word| word.kind == Kind::Letters && !word.in_tag);
+    let mut alone: Vec<_> = alone.map(|word| word.text).collect();
+    alone.par_sort_unstable();
+    let mut counts = BTreeMap::from_iter(alone.chunk_by(|a, b| a == b).map(|run| (run[0].as_str(), run.len() as f32)));
     // Any two or three letters occur now and then as an abbreviation, and would let anything be split.
     counts.retain(|word, count| *count >= [500.0, 100.0, 10.0].get(word.len() - 1).copied().unwrap_or(2.0));
     let (total, mut bytes) = (counts.values().sum::<f32>(), Vec::new());

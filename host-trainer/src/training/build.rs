@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use corpus::terminology;
 use engine::Engine;
 use graph::Architecture;
+use rayon::prelude::*;
 use shared::clean::Rules;
 use shared::inputs::Layout;
 use shared::manifest::Calibration;
@@ -128,14 +129,12 @@ fn fresh(recipe: &Recipe, data: &Datasets, sampler: &Sampler<'_>, compute: Compu
     let rows = data.training_rows().flat_map(|row| [Some(&row.text), row.translation.as_ref()]).flatten();
     // A file that a recipe lists twice would otherwise make each of its words a common one.
     let distinct: BTreeSet<&str> = rows.map(String::as_str).collect();
-    let texts = distinct.iter().copied().chain(names);
-    let compounds = lists::compounds(texts.clone().filter(|_| text.compounds));
+    let mut texts = Vec::from_iter(distinct.into_iter().chain(names));
+    let compounds = lists::compounds(if text.compounds { &texts } else { &[] });
     // The built-in messages keep general health words in a vocabulary that is cut for a small corpus.
     let splitter = shared::compounds::Compounds::from_bytes(&compounds)?;
-    let words: Vec<Word> = texts
-        .chain(general.iter().map(|row| row.text.as_str()))
-        .flat_map(|one| splitter.words(one, text.rules))
-        .collect();
+    texts.extend(general.iter().map(|row| row.text.as_str()));
+    let words: Vec<Word> = texts.par_iter().flat_map_iter(|one| splitter.words(one, text.rules)).collect();
 
     let (layout, frozen, mut body) = match (&recipe.transformer, &recipe.hta) {
         (Some(options), _) => (Layout::Pieces, FrozenModels::default(), transformer_body(options, text, &words)?),

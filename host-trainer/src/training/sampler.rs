@@ -98,7 +98,7 @@ impl<'a> Sampler<'a> {
             phrases.add_mentions(&mentions, left_out);
             phrases.to_bytes()
         };
-        self.part_lists = (0..PARTS).map(|part| without(Some(part))).collect();
+        self.part_lists = (0..PARTS).into_par_iter().map(|part| without(Some(part))).collect();
         Ok(without(None))
     }
 
