@@ -3,7 +3,7 @@
 DOWNLOADS ?= downloads
 TRAINER = $(CARGO) run --quiet --locked -p host-trainer --
 
-.PHONY: corpora model bench-trainer
+.PHONY: corpora model test-cuda bench-trainer
 
 corpora: setup ## Rebuild the public corpora and the terminology from DOWNLOADS
 	$(TRAINER) corpora $(DOWNLOADS)
@@ -20,6 +20,9 @@ model: corpora ## Train the default and tiny bundles in models/ (about four hour
 	$(call train,tiny)
 	cp runs/default/model.tamiz models/default.tamiz
 	cp runs/tiny/model.tamiz models/tiny.tamiz
+
+test-cuda: setup ## Compare a GPU's losses and gradients with the CPU's
+	$(CARGO) test --workspace --locked --test trainer -- --ignored --nocapture cuda::
 
 bench-trainer: setup setup-peers ## Measure the tokens trained each second, beside PyTorch
 	@$(CARGO) run --quiet --locked -p host-trainer --example throughput | $(PYTHON) host-trainer/peers/throughput.py

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod continuing;
+mod cuda;
 mod devices;
 mod distilling;
 mod downloads;
