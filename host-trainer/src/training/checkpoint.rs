@@ -32,7 +32,7 @@ impl Checkpoint {
         let checkpoint = Self { folder, _lock: lock };
 
         let mut hasher = DefaultHasher::new();
-        recipe.source.to_string().hash(&mut hasher);
+        (env!("CARGO_PKG_VERSION"), recipe.source.to_string()).hash(&mut hasher);
         data.sets()
             .flat_map(|(_, set)| &set.rows)
             .for_each(|row| (&row.text, format!("{:?}", row.labels), &row.spans).hash(&mut hasher));
@@ -41,7 +41,8 @@ impl Checkpoint {
         let is_begun = entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == EXTENSION));
         ensure!(
             !is_begun || files::read_json::<u64>(&path)? == hasher.finish(),
-            "{} holds an unfinished run of another recipe or other data; name another folder, or delete {}",
+            "{} holds an unfinished run of another recipe, other data or another trainer; \
+             name another folder, or delete {}",
             out.display(),
             checkpoint.folder.display()
         );

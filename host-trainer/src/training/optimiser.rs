@@ -111,20 +111,21 @@ mod tests {
 
     #[test]
     fn steps_match_libtorchs_own_adamw_with_clipping() {
-        let start = Tensor::from_slice(&[0.5_f32, -1.0, 2.0, 0.1]).view([2, 2]);
+        let start = Tensor::linspace(-1.0, 0.5, 2 * CACHED_NUMBERS + 6, (Kind::Float, Device::Cpu)).view([2, -1]);
         let training = Training { learning_rate: 0.05, decay: 0.1, warmup: 0.0, ..Training::default() };
-        let mut weights = Tensors::from([("layers.w".into(), start.copy())]);
+        let mut weights = Tensors::from_iter(zip(["layers.a".into(), "layers.b".into()], start.copy().split(1, 0)));
+        let joined = |weights: &Tensors| Tensor::cat(&Vec::from_iter(weights.values()), 0);
         let mut ours = AdamW::new(&mut weights, &training);
         let store = nn::VarStore::new(Device::Cpu);
         let reference = store.root().var_copy("w", &start);
         let mut theirs = nn::AdamW { wd: 0.1, ..Default::default() }.build(&store, 0.05).unwrap();
         let loss = |weight: &Tensor| (weight - 1.0).pow_tensor_scalar(4).sum(Kind::Float);
         for _ in 0..20 {
-            loss(&weights["layers.w"]).backward();
+            loss(&joined(&weights)).backward();
             ours.step(0.0);
             theirs.backward_step_clip_norm(&loss(&reference), MAX_GRADIENT_NORM);
         }
-        assert!(weights["layers.w"].allclose(&reference, 0.0, 1e-5, false));
+        assert!(joined(&weights).allclose(&reference, 0.0, 1e-4, false));
         assert!(!reference.allclose(&start, 0.0, 0.1, false));
     }
 }

@@ -57,6 +57,17 @@ fn a_run_can_shorten_the_vocabulary_that_it_starts_from() {
 }
 
 #[test]
+fn a_file_that_is_listed_twice_makes_no_word_more_common() {
+    let folder = Folder::with_recipe(TINY);
+    let train = "train recipe.toml --set training.epochs=1 --set text.compounds=true";
+    folder.run(&format!("{train} --out once"));
+    folder.run(&format!("{train} --out twice --set train=[{{path='train.jsonl'}},{{path='train.jsonl'}}]"));
+    for file in ["compounds.bin", "vocabulary.bin"] {
+        assert!(folder.read(&format!("once/model/{file}")) == folder.read(&format!("twice/model/{file}")), "{file}");
+    }
+}
+
+#[test]
 fn start_refuses_each_key_that_it_would_ignore() {
     let folder = Folder::with_recipe(TINY);
     folder.run("train recipe.toml --out first --set training.epochs=1");
