@@ -125,7 +125,7 @@ mod tests {
             ours.step(0.0);
             theirs.backward_step_clip_norm(&loss(&reference), MAX_GRADIENT_NORM);
         }
-        assert!(joined(&weights).allclose(&reference, 0.0, 1e-4, false));
+        assert!(joined(&weights).allclose(&reference, 0.0, 1e-5, false));
         assert!(!reference.allclose(&start, 0.0, 0.1, false));
     }
 }
