@@ -13,6 +13,8 @@ use crate::fingerprint::fingerprint;
 use crate::mentions::annotate;
 
 const SMS: &str = "sms_spam/SMSSpamCollection";
+/// Short negatives that by chance equal a written message on which models are scored.
+const SCORED_ELSEWHERE: [&str; 3] = ["clinc-10335", "tatoeba-es-2572", "tatoeba-es-50116"];
 
 /// The dev and test sets, whose rows are listed by their lines in the downloads.
 pub fn held_out_sets(downloads: &Downloads) -> Result<Sets> {
@@ -47,6 +49,9 @@ pub fn training_sets(downloads: &Downloads, held_out: &HashSet<String>) -> Resul
     let mut sets =
         vec![("sms", negatives("sms", "en", sms, is_health)), ("clinc", negatives("clinc", "en", requests, is_health))];
     sets.extend(translations(&pairs(&tatoeba(downloads)?), &english, held_out));
+    for (_, rows) in &mut sets {
+        rows.retain(|row| !SCORED_ELSEWHERE.contains(&&*row.id));
+    }
     Ok(sets)
 }
 
