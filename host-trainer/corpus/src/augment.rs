@@ -3,6 +3,7 @@
 mod edit;
 mod names;
 mod spelling;
+mod wrappers;
 
 use std::collections::BTreeMap;
 
@@ -34,6 +35,8 @@ pub struct Augment {
     pub join: f32,
     /// That it is put among everyday sentences, as in a long message.
     pub surround: f32,
+    /// That it is put inside markup, a heading or a signature, or two of them.
+    pub wrap: f32,
 }
 
 /// What an [`Augment`] draws on.
@@ -76,6 +79,11 @@ impl Augment {
             for _ in 0..rng.usize(1..=MOST_SURROUNDING) {
                 let Some(other) = rng.choice(sources.everyday) else { break };
                 example = if rng.bool() { join(&example, other) } else { join(other, &example) };
+            }
+        }
+        if rng.f32() < self.wrap {
+            for _ in 0..rng.usize(1..=2) {
+                wrappers::wrap(&mut example, rng);
             }
         }
         example
